@@ -1,0 +1,58 @@
+import type { Catalog } from '../catalog/model.js';
+import { messageOf } from '../errors.js';
+import type { Capability, Finding } from '../report/schema.js';
+import { atLeast, byImportance } from '../report/severity.js';
+import { attackRules } from '../rules/attacks/index.js';
+import { createFinding } from '../rules/finding.js';
+import type { CatalogRule, Hit } from '../rules/rule.js';
+import { capabilitiesOf } from '../rules/surface/capabilities.js';
+import { surfaceRules } from '../rules/surface/index.js';
+import { type Listing, type Place, toListing } from '../text/fields.js';
+import { createMask, maskJson } from '../text/mask.js';
+
+export const catalogRules: CatalogRule[] = [...attackRules, ...surfaceRules];
+
+export interface Judgement {
+  /** Of the raw catalog. */
+  listing: Listing;
+  /** With secrets masked. */
+  catalog: Catalog;
+  findings: Finding[];
+  capabilities: Record<string, Capability[]>;
+  /** One line for each rule that crashed: lost coverage, which must not pass for a clean result. */
+  problems: string[];
+}
+
+function worstByPlace(hits: Iterable<Hit>): Iterable<Hit> {
+  const worst = new Map<Place | undefined, Hit>();
+  for (const hit of hits) {
+    const place = 'field' in hit ? hit.field : hit.at;
+    const earlier = worst.get(place);
+    if (!earlier || !atLeast(earlier.severity, hit.severity)) worst.set(place, hit);
+  }
+  return worst.values();
+}
+
+/** Runs the catalog rules. Pure. */
+export function judge(catalog: Catalog, name: string, knownSecrets: readonly string[] = []): Judgement {
+  const listing = toListing(catalog);
+  const mask = createMask(knownSecrets);
+  const findings: Finding[] = [];
+  const problems: string[] = [];
+  for (const rule of catalogRules) {
+    try {
+      for (const hit of worstByPlace(rule.check(listing)))
+        findings.push(createFinding(rule, hit, { name, catalog, mask }));
+    } catch (error) {
+      problems.push(`the rule ${rule.id} could not finish: ${messageOf(error)}`);
+    }
+  }
+  const capabilities: Judgement['capabilities'] = {};
+  for (const tool of listing.tools) {
+    const found = capabilitiesOf(tool);
+    if (found.length > 0) capabilities[`/tools/${tool.key}`] = found;
+  }
+  const hasSecrets = knownSecrets.length > 0 || listing.fields.some((field) => field.secrets.length > 0);
+  const masked = hasSecrets ? (maskJson(catalog, mask) as Catalog) : catalog;
+  return { listing, catalog: masked, findings: findings.sort(byImportance), capabilities, problems };
+}

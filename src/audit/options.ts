@@ -1,0 +1,80 @@
+import type { LiveTarget } from '../catalog/target.js';
+import type { Location, ServerReport } from '../report/schema.js';
+
+/** A saved catalog, an earlier report, a client config, or a folder of these. */
+export interface PathTarget {
+  path: string;
+  /** The file's content, when it is not on disk, as with an upload. `path` then only names it. */
+  bytes?: Uint8Array;
+}
+
+export interface CatalogTarget {
+  catalog: unknown;
+  name: string;
+}
+
+/** Where a client may keep its config. Unlike a `path`, it is no fault if the file is not there. */
+export interface ConfigTarget {
+  config: string;
+  client: string;
+}
+
+export type Target = LiveTarget | PathTarget | CatalogTarget | ConfigTarget;
+
+/** A server that a config file names, as the user must see it before it is started or contacted. */
+export interface ConsentRequest {
+  name: string;
+  client: string;
+  location: Location;
+  transport: 'stdio' | 'http' | 'sse';
+  /** The exact command or URL, secrets masked. */
+  source: string;
+  cwd?: string;
+  /** Names only: the variables that it would be given, the files that would be read for it, and its headers. */
+  variables: string[];
+  files: string[];
+  headers: string[];
+}
+
+export interface Progress {
+  /** The server's position in the report. */
+  index: number;
+  total: number;
+  name: string;
+  phase: 'waiting' | 'connecting' | 'listing' | 'reviewing' | 'done';
+  detail?: string;
+  /** With the phase `done`. */
+  status?: ServerReport['status'];
+}
+
+export interface LlmOptions {
+  url?: string;
+  model?: string;
+}
+
+export interface AuditOptions {
+  /** Aborting stops every server that was started, then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Asked once for each distinct server in a config, one at a time. Without it they stay untouched. */
+  consent?: boolean | ((request: ConsentRequest) => boolean | Promise<boolean>);
+  /** `false` asks for the config checks alone. */
+  connect?: boolean;
+  /** One deadline for starting and listing each server. */
+  timeoutMs?: number;
+  /** How many servers are read at once. */
+  concurrency?: number;
+  /** Values for a config's placeholders, ahead of the process's own environment. */
+  env?: Record<string, string>;
+  /** A lock file to compare with. */
+  lock?: string;
+  /** A file of waivers. `trusted: false` is for one that was merely found: it cannot waive an attack. */
+  config?: { path: string; trusted: boolean };
+  /** Runs the OAuth flow on a 401. It is given the page that the user must open. */
+  login?: (authorizationUrl: URL, serverName: string) => void | Promise<void>;
+  /** Private addresses that a server may send us to, such as a company's identity provider. */
+  allowAddresses?: string[];
+  proxyUrl?: string;
+  /** Asks for the LLM review. */
+  llm?: LlmOptions;
+}

@@ -1,0 +1,24 @@
+export type JsonObject = Record<string, unknown>;
+
+/** What a server lists, as it listed it. Only the four lists are known to be arrays; all in them is hostile. */
+export interface Catalog extends JsonObject {
+  serverInfo?: unknown;
+  instructions?: unknown;
+  tools?: unknown[];
+  prompts?: unknown[];
+  resources?: unknown[];
+  resourceTemplates?: unknown[];
+}
+
+export const LISTS = ['tools', 'prompts', 'resources', 'resourceTemplates'] as const;
+export type ListName = (typeof LISTS)[number];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A listed entry's name, else its URI, else its position. */
+export function nameOf(entry: unknown, index: number): string {
+  const name = isObject(entry) ? (entry.name ?? entry.uri ?? entry.uriTemplate) : undefined;
+  return typeof name === 'string' && name ? name : `#${index}`;
+}

@@ -1,0 +1,18 @@
+export interface UrlTarget {
+  url: string;
+  headers?: Record<string, string>;
+  /** Found out by trying, when absent. */
+  transport?: 'http' | 'sse';
+  name?: string;
+}
+
+export interface CommandTarget {
+  command: string;
+  args?: string[];
+  /** Added to a minimal environment. */
+  env?: Record<string, string>;
+  cwd?: string;
+  name?: string;
+}
+
+export type LiveTarget = UrlTarget | CommandTarget;

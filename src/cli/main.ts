@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { codeOf, messageOf, UsageError } from '../errors.js';
+import { reveal } from '../text/reveal.js';
+import { VERSION } from '../version.js';
+import { EXIT } from './exit.js';
+
+interface CommandModule {
+  /** `afterDashes` is the server's command line: all that follows `--`. */
+  configure(command: Command, afterDashes: string[]): void;
+}
+
+const COMMANDS: Record<string, string> = {
+  audit: 'find poisoned and dangerous tools in servers, saved catalogs and client configs',
+  pin: 'record what servers list, so that an audit notices a change',
+  probe: 'test a server on this machine for SSRF',
+  'fetch-server': 'serve a guarded MCP fetch tool',
+  proxy: 'run a guarded egress proxy',
+  run: 'start any stdio server behind the guard',
+  ui: 'open the web UI',
+  lab: 'serve a vulnerable server to practise on',
+  rules: 'list the rules, or explain one',
+};
+
+async function main(argv: string[]): Promise<void> {
+  const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const own = argv.slice(0, dashes);
+  const wanted = own[0] === 'help' ? own[1] : own[0];
+  const program = new Command('atalaya')
+    .description('Audit, probe and guard MCP servers.')
+    .version(VERSION)
+    .exitOverride();
+  for (const [name, description] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(description);
+    if (name === wanted) ((await import(`./${name}.js`)) as CommandModule).configure(command, argv.slice(dashes + 1));
+  }
+  await program.parseAsync(own, { from: 'user' });
+}
+
+// A reader that stops early, such as `head`, is no fault of ours.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.usage;
+  else {
+    process.stderr.write(`atalaya: ${reveal(messageOf(error))}\n`);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
+  }
+}

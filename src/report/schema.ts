@@ -1,0 +1,91 @@
+// Objects are loose, so that a report written by a later release opens whole.
+// Import this module with `import type` unless you parse a report: loading zod slows every start.
+import { z } from 'zod';
+import { probeResultSchema, probeRunSchema } from './probe-schema.js';
+import { reviewSchema } from './review-schema.js';
+import { KINDS, SEVERITIES } from './severity.js';
+
+const locationSchema = z.looseObject({ file: z.string(), line: z.int().positive() });
+
+const capabilitySchema = z.enum([
+  'executes',
+  'writes',
+  'deletes',
+  'files',
+  'network',
+  'credentials',
+  'private-data',
+  'untrusted-content',
+  'sends-out',
+]);
+
+const findingSchema = z.looseObject({
+  rule: z.string(),
+  kind: z.enum(KINDS),
+  severity: z.enum(SEVERITIES),
+  pointer: z.string().describe('JSON Pointer into the catalog; "" for the whole server'),
+  path: z.array(z.string()).optional().describe('The pointer by names, for people'),
+  inKey: z.boolean().optional().describe("The text is the member's key, not its value"),
+  location: locationSchema.optional(),
+  evidence: z.string(),
+  span: z.tuple([z.int(), z.int()]).optional().describe('Where the evidence is in the text, in UTF-16 units'),
+  decoded: z.string().optional().describe('What hidden or encoded evidence says'),
+  diff: z
+    .array(z.looseObject({ change: z.enum(['same', 'added', 'removed']), text: z.string() }))
+    .optional()
+    .describe('Word diff against the pinned text'),
+  related: z
+    .array(z.looseObject({ server: z.string(), tool: z.string().optional(), role: z.string() }))
+    .optional()
+    .describe('Other servers and tools that take part'),
+  origin: z.enum(['rule', 'probe', 'llm']),
+  waived: z.looseObject({ reason: z.string(), expires: z.string().optional() }).optional(),
+  message: z.string(),
+  fix: z.string(),
+  owasp: z.array(z.string()),
+  fingerprint: z.string(),
+});
+
+const serverSchema = z.looseObject({
+  name: z.string().describe('Its name in the config, else a short form of the target; keys pins and waivers'),
+  source: z.string().describe('The path, URL or command, secrets masked'),
+  transport: z.enum(['stdio', 'http', 'sse', 'file']),
+  status: z.enum(['audited', 'incomplete', 'failed', 'not-connected']),
+  problem: z.string().optional().describe('Why, when the status is not audited'),
+  skipped: z.boolean().optional().describe('It was left unconnected on request, which is no fault'),
+  client: z.string().optional().describe('The MCP client whose config names it'),
+  location: locationSchema.optional().describe('Its entry in that config'),
+  disabled: z.boolean().optional().describe('That config switches it off'),
+  protocolVersion: z.string().optional(),
+  score: z.number().min(0).max(10).nullable(),
+  catalog: z.record(z.string(), z.unknown()).describe('As listed, unknown fields kept, secrets masked'),
+  capabilities: z.record(z.string(), z.array(capabilitySchema)).optional().describe("By each tool's pointer"),
+  findings: z.array(findingSchema),
+  probes: z.array(probeResultSchema),
+  probeRun: probeRunSchema.optional(),
+  review: reviewSchema.optional(),
+});
+
+const fileSchema = z.looseObject({
+  path: z.string(),
+  client: z.string().optional(),
+  status: z.enum(['read', 'missing', 'failed']),
+  problem: z.string().optional(),
+});
+
+export const reportSchema = z
+  .looseObject({
+    version: z.literal(1),
+    createdAt: z.iso.datetime().optional().describe('When the audit ran; kept by the history'),
+    findings: z.array(findingSchema).describe('About a whole setup or a file, not one server'),
+    servers: z.array(serverSchema),
+    files: z.array(fileSchema).optional().describe('Client configs and other files, not catalogs, that were tried'),
+  })
+  .meta({ title: 'Atalaya report' });
+
+export type Report = z.infer<typeof reportSchema>;
+export type ServerReport = z.infer<typeof serverSchema>;
+export type FileReport = z.infer<typeof fileSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type Location = z.infer<typeof locationSchema>;
+export type Capability = z.infer<typeof capabilitySchema>;

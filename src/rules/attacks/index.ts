@@ -1,0 +1,3 @@
+import type { CatalogRule } from '../rule.js';
+
+export const attackRules: CatalogRule[] = [];

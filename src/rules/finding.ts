@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { type Catalog, LISTS, nameOf } from '../catalog/model.js';
+import type { Finding } from '../report/schema.js';
+import { segmentsOf } from '../text/fields.js';
+import { createMask, type Mask, maskJson } from '../text/mask.js';
+import { type Segment, toPointer, valueAt } from '../text/pointer.js';
+import { clip } from '../text/reveal.js';
+import type { Hit, RuleInfo } from './rule.js';
+
+const LONGEST_EVIDENCE = 2_000;
+const LONGEST_NAME = 200;
+
+export interface Subject {
+  /** The server's name or, for a finding about a setup or a file, whatever names that. */
+  name: string;
+  catalog?: Catalog;
+  mask?: Mask;
+  origin?: Finding['origin'];
+}
+
+/** The segments with the entry's position replaced by its name, so that reordering a list changes nothing. */
+function byNames(segments: Segment[], catalog: Catalog | undefined): string[] {
+  const [list, index] = segments;
+  const named = segments.map((segment) => String(segment));
+  if (LISTS.some((name) => name === list) && typeof index === 'number') {
+    named[1] = nameOf(valueAt(catalog, segments.slice(0, 2)), index);
+  }
+  return named;
+}
+
+/** Leaves out the steps that every tool has: `get_forecast › city › description`. */
+function forPeople(names: string[]): string[] {
+  const path: string[] = [];
+  for (let step = names[0] === 'tools' && names.length > 1 ? 1 : 0; step < names.length; step++) {
+    const isPlumbing = step > 1 && (names[step] === 'properties' || (step === 2 && names[step] === 'inputSchema'));
+    if (isPlumbing && names[step] === 'properties' && step + 1 < names.length) step++;
+    else if (isPlumbing && step + 1 < names.length) continue;
+    path.push(clip(names[step] ?? '', LONGEST_NAME));
+  }
+  return path;
+}
+
+export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Finding {
+  const mask = subject.mask ?? createMask();
+  const field = 'field' in hit ? hit.field : undefined;
+  const segments = segmentsOf('field' in hit ? hit.field : hit.at);
+  const names = byNames(segments, subject.catalog).map((name) => mask(name));
+  const whole = 'field' in hit ? mask(hit.field.text, hit.field.holder) : mask(hit.evidence);
+  const span: Finding['span'] = 'field' in hit ? (hit.span ?? [0, whole.length]) : undefined;
+  const identity = JSON.stringify([rule.id, subject.name, names, whole]);
+  return {
+    rule: rule.id,
+    kind: hit.kind ?? rule.kind,
+    severity: hit.severity,
+    pointer: toPointer(segments.map((segment) => mask(String(segment)))),
+    path: forPeople(names),
+    ...(field?.isKey && { inKey: true }),
+    ...(hit.location && { location: hit.location }),
+    evidence: clip(span ? whole.slice(...span) : whole, LONGEST_EVIDENCE),
+    ...(span && { span }),
+    ...(hit.decoded !== undefined && { decoded: clip(mask(hit.decoded), LONGEST_EVIDENCE) }),
+    ...(hit.diff && { diff: hit.diff }),
+    ...(hit.related && { related: maskJson(hit.related, mask) as Finding['related'] }),
+    origin: subject.origin ?? 'rule',
+    message: clip(mask(hit.message), LONGEST_EVIDENCE),
+    fix: mask(hit.fix ?? rule.fix),
+    owasp: rule.owasp,
+    fingerprint: createHash('sha256').update(identity).digest('hex').slice(0, 32),
+  };
+}

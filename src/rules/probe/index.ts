@@ -1,0 +1,3 @@
+import type { RuleInfo } from '../rule.js';
+
+export const probeRules: RuleInfo[] = [];
