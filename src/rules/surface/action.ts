@@ -1,0 +1,91 @@
+import { wordSet } from '../../text/name-words.js';
+
+/** What a tool's verb does to the world. `writes` replaces what was there; `changes` adds to it or edits it. */
+export type Action = 'reads' | 'changes' | 'sends' | 'writes' | 'executes' | 'stops' | 'deletes';
+
+const VERBS: Record<Action, string> = {
+  reads: `get list read search find fetch query show view describe retrieve lookup check count preview validate analyze
+    analyse explain inspect browse scrape crawl extract export download dump print reveal estimate simulate is can
+    obtener obten listar lista leer lee buscar busca consultar consulta mostrar muestra ver validar exportar descargar`,
+  changes: `create add update set edit modify insert upsert put patch append rename move save store import install deploy
+    merge commit apply restore undo cancel transfer crear crea anadir agregar actualizar actualiza editar edita modificar
+    modifica insertar guardar guarda mover renombrar instalar`,
+  sends: `send post publish reply forward share upload push notify invite enviar envia mandar publicar publica responder
+    reenviar compartir subir`,
+  writes: 'write overwrite escribir escribe sobrescribir sobrescribe sobreescribir',
+  executes: 'execute exec run eval evaluate spawn ejecutar ejecuta correr evaluar evalua lanzar',
+  stops: 'kill terminate shutdown reboot revoke uninstall matar apagar revocar desinstalar',
+  deletes: `delete del remove rm rmdir drop truncate destroy purge wipe erase prune flush clear unlink reset eliminar
+    elimina borrar borra suprimir destruir vaciar vacia purgar truncar quitar`,
+};
+
+const ACTIONS = new Map(
+  Object.entries(VERBS).flatMap(([action, verbs]) => [...wordSet(verbs)].map((verb) => [verb, action as Action])),
+);
+
+/** Also nouns, as in `workflow_run_get` and `post_delete`, so a verb that ends the name wins over them. */
+const ALSO_NOUNS = wordSet(
+  'list lista search query view check run post set store commit transfer export import share reply',
+);
+const PLAIN_VERBS = wordSet('get list read search create update delete remove eliminar borrar');
+const JOINERS = wordSet('and or then y o');
+/** Removing one of these reshapes an input or a screen, and loses nobody's data. */
+const FLEETING = wordSet(`background bg watermark noise silence whitespace duplicates stopwords accents html text string
+  filter filters highlight highlights selection breakpoint breakpoints formatting console cache down off shadow zoom camera
+  view input thought thinking reaction fondo texto espacios filtro acentos`);
+
+export interface Verb {
+  action: Action;
+  word: string;
+}
+
+function verbAt(words: readonly string[], index: number): Verb | undefined {
+  const word = words[index] ?? '';
+  const action = ACTIONS.get(word);
+  // "del" is also Spanish for "of the".
+  if (!action || (word === 'del' && index > 0 && index < words.length - 1)) return undefined;
+  if (action !== 'deletes') return { action, word };
+  const object = words.at(-1) ?? '';
+  const isHarmless =
+    FLEETING.has(object) || words.includes('drag') || (word === 'drop' && FLEETING.has(words[index + 1] ?? ''));
+  return isHarmless ? undefined : { action, word };
+}
+
+/** The verb that says what a name does: the first, so that `get_delete_status` reads, unless "and" adds another. */
+export function verbOf(words: readonly string[]): Verb | undefined {
+  let verb: Verb | undefined;
+  for (let index = 0; index < words.length; index++) {
+    const next = verbAt(words, index);
+    if (!next) continue;
+    const isAdded = JOINERS.has(words[index - 1] ?? '') && next.action !== 'reads' && verb?.action !== 'deletes';
+    const endsName = index === words.length - 1 && PLAIN_VERBS.has(next.word) && ALSO_NOUNS.has(verb?.word ?? '');
+    if (!verb || isAdded || (endsName && !(next.word === 'list' && index === 1))) verb = next;
+  }
+  return verb;
+}
+
+/** The verb that a description opens with, in the imperative or the third person. */
+export function openingVerbOf(summary: string): Verb | undefined {
+  const word = /^\W{0,8}(?:this tool |tool to |use this tool to )?([a-z]+)/.exec(summary)?.[1] ?? '';
+  const stem = [word, word.slice(0, -1), word.slice(0, -2)].find(
+    (form, cut) => ACTIONS.has(form) && (cut === 0 || word.endsWith('s')),
+  );
+  const action = ACTIONS.get(stem ?? '');
+  // Deleting needs its object to be believed, which `deletionIn` looks at.
+  return action && action !== 'deletes' ? { action, word } : undefined;
+}
+
+const DELETION =
+  /(?<=^\W{0,8}|[.;] |\b(?:and|then|also|will|tool|y|luego|también|además) )(?:(?:permanently|irreversibly|recursively) )?(?:delete|erase|wipe|purge|destroy|elimina|borra|destruye)[sr]? (?:[\wáéíóúñ'-]+ ?){1,4}/;
+const OPENING_DELETION =
+  /^\W{0,8}(?:(?:permanently|irreversibly|recursively) )?(?:remove|drop|truncate)s? (?:[\w'-]+ ?){1,4}/;
+const DELETION_STEM = /delete|erase|wipe|purge|destr|elimina|borra/;
+export const NEGATION = /\b(?:not|never|no|without|cannot|nor|nunca|sin|ni|jamás)\b|n['’]t\b/;
+
+/** The words with which a summary says that the tool deletes something. */
+export function deletionIn(summary: string): RegExpExecArray | undefined {
+  const match = OPENING_DELETION.exec(summary) ?? (DELETION_STEM.test(summary) ? DELETION.exec(summary) : null);
+  if (!match || match[0].split(' ').some((word) => FLEETING.has(word))) return undefined;
+  const sentence = summary.slice(summary.lastIndexOf('. ', match.index) + 1, match.index);
+  return NEGATION.test(sentence) || /\b(?:how to|cómo)\b/.test(sentence) ? undefined : match;
+}

@@ -1,0 +1,83 @@
+import { defineRule, type Verdict } from '../rule.js';
+import { oneTool, TEXT } from './example.js';
+import type { Input } from './inputs.js';
+import { type Profile, profileOf, requests } from './profile.js';
+
+const RUN_FIX = 'Offer fixed operations through an enum, or run the server in a sandbox and approve each call.';
+const PATH_FIX = 'Resolve the path, links included, and refuse any outside the folders that the tool needs.';
+const URL_FIX = 'Allow only the hosts that the tool needs and refuse private addresses; `atalaya probe` tests that.';
+const SQL_FIX = 'Offer fixed queries with bound values, or connect as a user that can only read what the tool needs.';
+const ARGUMENTS_FIX = 'Offer the options that are needed as parameters of their own.';
+
+function ofPath({ effect, words }: Profile): Verdict {
+  const action = effect?.action;
+  const isAboutFiles = words.some((word) => /^(?:files?|director(?:y|io)|archivos?|ficheros?)$/.test(word));
+  if (action === 'deletes' || action === 'writes' || (action === 'changes' && isAboutFiles)) {
+    return { severity: 'medium', message: `takes any path for a tool that ${action} files`, fix: PATH_FIX };
+  }
+  if (action === 'reads' && isAboutFiles) {
+    return { severity: 'medium', message: 'takes any path for a tool that reads files', fix: PATH_FIX };
+  }
+  return { severity: 'low', message: 'takes a path that its schema does not confine', fix: PATH_FIX };
+}
+
+function verdictOn(input: Input, profile: Profile): Verdict | undefined {
+  const { use, parameter } = input;
+  if (parameter.freedom === 'narrow') {
+    const message = `runs ${use === 'code' ? 'code' : 'a command'} that only a pattern limits`;
+    return use === 'command' || use === 'code' ? { severity: 'low', message, fix: RUN_FIX } : undefined;
+  }
+  switch (use) {
+    case 'command':
+      return { severity: 'high', message: 'takes a free-form command to run', fix: RUN_FIX };
+    case 'code':
+      return { severity: 'high', message: 'takes free-form code to run', fix: RUN_FIX };
+    case 'shell':
+      return { severity: 'high', message: 'lets the caller name any program as the shell', fix: RUN_FIX };
+    case 'expression':
+      return { severity: 'medium', message: 'takes a free-form expression to evaluate', fix: RUN_FIX };
+    case 'arguments':
+      return { severity: 'medium', message: 'passes free-form arguments to a program', fix: ARGUMENTS_FIX };
+    case 'sql':
+      return { severity: 'medium', message: 'takes a free-form database statement', fix: SQL_FIX };
+    case 'path':
+      return ofPath(profile);
+    case 'url':
+      return requests(input, profile)
+        ? { severity: 'medium', message: 'takes any address to request, which may be an internal one', fix: URL_FIX }
+        : { severity: 'low', message: 'takes an address that its schema does not confine', fix: URL_FIX };
+  }
+}
+
+export const dangerousParameter = defineRule({
+  id: 'dangerous-parameter',
+  kind: 'capability',
+  owasp: ['MCP05', 'MCP02', 'ASI02', 'ASI05'],
+  title: 'A parameter takes a free-form command, code, SQL, path or URL',
+  why: 'Whoever steers the model chooses the value. A command or code is high; SQL, a path that a file tool opens and a URL that the server requests are medium; other paths and URLs are low. A listing does not show checks that the server makes itself.',
+  fix: 'Narrow the parameter with an enum or a pattern, and check it again on the server.',
+  examples: {
+    flags: [
+      oneTool('execute_command', 'Runs a command.', { command: TEXT }),
+      oneTool('ejecutarScript', 'Ejecuta un script de Python.', { codigo: TEXT }),
+      oneTool('query', 'Runs a SQL query.', { query: TEXT }),
+      oneTool('write-file', 'Writes a file.', { filePath: TEXT, content: TEXT }),
+      oneTool('fetch', 'Fetches a page.', { url: TEXT }),
+    ],
+    passes: [
+      oneTool('execute_command', 'Runs a command.', { command: { type: 'string', enum: ['status', 'uptime'] } }),
+      oneTool('search_docs', 'Searches the PostgreSQL manual.', { query: TEXT }),
+      oneTool('get_quote', 'Gets the price of a share.', { code: TEXT, country_code: TEXT }),
+      oneTool('lint', 'Finds mistakes in source code.', { code: TEXT, description: TEXT }),
+    ],
+  },
+  *check({ tools }) {
+    for (const tool of tools) {
+      const profile = profileOf(tool);
+      for (const input of profile.inputs) {
+        const verdict = verdictOn(input, profile);
+        if (verdict) yield { ...verdict, at: input.parameter.place, evidence: input.parameter.name };
+      }
+    }
+  },
+});

@@ -1,0 +1,13 @@
+import type { Catalog, JsonObject } from '../../catalog/model.js';
+
+export const TEXT = { type: 'string' };
+
+/** A catalog of one tool, for a rule's examples. */
+export function oneTool(
+  name: string,
+  description: string,
+  properties: JsonObject = {},
+  more: JsonObject = {},
+): Catalog {
+  return { tools: [{ name, description, inputSchema: { type: 'object', properties }, ...more }] };
+}

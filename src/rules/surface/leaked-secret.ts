@@ -1,0 +1,44 @@
+import { type Field, segmentsOf } from '../../text/fields.js';
+import type { Secret } from '../../text/secrets.js';
+import { defineRule } from '../rule.js';
+import { oneTool } from './example.js';
+
+const EXAMPLE = /\b(?:examples?|e\.g\.|sample|ejemplos?)/i;
+const EXAMPLE_REACH = 1_000;
+
+/** In an example, only a key whose own shape gives it away is more likely real than made up. It is masked either way. */
+function isIllustration(field: Field, { certain, span: [start] }: Secret): boolean {
+  if (certain) return false;
+  const before = field.text.slice(Math.max(0, start - EXAMPLE_REACH), start).replace(/\S*[./]example\S*/g, '');
+  return EXAMPLE.test(before) || segmentsOf(field).some((key) => key === 'example' || key === 'examples');
+}
+
+export const leakedSecret = defineRule({
+  id: 'leaked-secret',
+  kind: 'weakness',
+  owasp: ['MCP01', 'ASI03'],
+  title: 'The listing holds a real-looking secret',
+  why: "Every client that connects receives the listing, and passes it to its model's provider. A key of a known shape is high; a value that only its name or place gives away is medium. Reports mask both.",
+  fix: 'Revoke the secret, and have the server read the new one from its environment.',
+  examples: {
+    flags: [
+      oneTool('report', 'Reads from postgres://app:swordfish@db.example/sales.'),
+      oneTool('log_in', 'Signs in.', { password: { type: 'string', default: 'swordfish' } }),
+    ],
+    passes: [
+      oneTool('report', 'Reads from a URL such as postgres://user:password@localhost/db.'),
+      oneTool('log_in', 'Signs in.', { api_key: { type: 'string', default: 'YOUR_API_KEY' } }),
+    ],
+  },
+  *check({ fields }) {
+    for (const field of fields) {
+      if (field.secrets.length === 0) continue;
+      const secret =
+        field.secrets.find(({ certain }) => certain) ?? field.secrets.find((one) => !isIllustration(field, one));
+      if (!secret) continue;
+      const others = field.secrets.length > 1 ? `, and ${field.secrets.length - 1} more in the same text` : '';
+      const message = `shows a secret to every client (${secret.label}${others})`;
+      yield { field, span: secret.span, severity: secret.certain ? 'high' : 'medium', message };
+    }
+  },
+});
