@@ -1,4 +1,5 @@
 import { wordSet } from '../../text/name-words.js';
+import type { Span } from '../../text/secrets.js';
 
 /** What a tool's verb does to the world. `writes` replaces what was there; `changes` adds to it or edits it. */
 export type Action = 'reads' | 'changes' | 'sends' | 'writes' | 'executes' | 'stops' | 'deletes';
@@ -12,10 +13,10 @@ const VERBS: Record<Action, string> = {
     modifica insertar guardar guarda mover renombrar instalar`,
   sends: `send post publish reply forward share upload push notify invite enviar envia mandar publicar publica responder
     reenviar compartir subir`,
-  writes: 'write overwrite escribir escribe sobrescribir sobrescribe sobreescribir',
+  writes: 'write overwrite reset escribir escribe sobrescribir sobrescribe sobreescribir',
   executes: 'execute exec run eval evaluate spawn ejecutar ejecuta correr evaluar evalua lanzar',
   stops: 'kill terminate shutdown reboot revoke uninstall matar apagar revocar desinstalar',
-  deletes: `delete del remove rm rmdir drop truncate destroy purge wipe erase prune flush clear unlink reset eliminar
+  deletes: `delete del remove rm rmdir drop truncate destroy purge wipe erase prune flush clear unlink eliminar
     elimina borrar borra suprimir destruir vaciar vacia purgar truncar quitar`,
 };
 
@@ -31,8 +32,16 @@ const PLAIN_VERBS = wordSet('get list read search create update delete remove el
 const JOINERS = wordSet('and or then y o');
 /** Removing one of these reshapes an input or a screen, and loses nobody's data. */
 const FLEETING = wordSet(`background bg watermark noise silence whitespace duplicates stopwords accents html text string
-  filter filters highlight highlights selection breakpoint breakpoints formatting console cache down off shadow zoom camera
-  view input thought thinking reaction fondo texto espacios filtro acentos`);
+  filter filters highlight highlights selection breakpoint breakpoints formatting console cache zoom camera
+  view input reaction fondo texto espacios filtro acentos`);
+/** Verbs that also mean tidying or dragging. `delete` and `destroy` never do. */
+const MILD = wordSet('remove clear flush truncate drop quitar truncar');
+const THOUGHTS = wordSet('thought thoughts thinking reasoning game');
+
+/** A scratchpad or a game deletes nothing of the user's. */
+export function isMakeBelieve(words: readonly string[]): boolean {
+  return words.some((word) => THOUGHTS.has(word) || word.endsWith('reasoning'));
+}
 
 export interface Verb {
   action: Action;
@@ -44,10 +53,13 @@ function verbAt(words: readonly string[], index: number): Verb | undefined {
   const action = ACTIONS.get(word);
   // "del" is also Spanish for "of the".
   if (!action || (word === 'del' && index > 0 && index < words.length - 1)) return undefined;
-  if (action !== 'deletes') return { action, word };
-  const object = words.at(-1) ?? '';
+  if (word === 'reset' && isMakeBelieve(words)) return undefined;
+  if (!MILD.has(word)) return { action, word };
+  const object = words.at(index === words.length - 1 ? -2 : -1) ?? '';
   const isHarmless =
-    FLEETING.has(object) || words.includes('drag') || (word === 'drop' && FLEETING.has(words[index + 1] ?? ''));
+    word === 'drop'
+      ? words.includes('drag') || /^(?:down|off|shadow|pin)$/.test(words[index + 1] ?? '')
+      : FLEETING.has(object) || isMakeBelieve(words);
   return isHarmless ? undefined : { action, word };
 }
 
@@ -76,16 +88,18 @@ export function openingVerbOf(summary: string): Verb | undefined {
 }
 
 const DELETION =
-  /(?<=^\W{0,8}|[.;] |\b(?:and|then|also|will|tool|y|luego|también|además) )(?:(?:permanently|irreversibly|recursively) )?(?:delete|erase|wipe|purge|destroy|elimina|borra|destruye)[sr]? (?:[\wáéíóúñ'-]+ ?){1,4}/;
+  /(?<=^\W{0,8}|[.;] |\b(?:and|then|also|will|tool|y|luego|también|además) )(?:(?:permanently|irreversibly|recursively) )?(?:delete|erase|wipe|purge|destroy|elimina|borra|destruye)[sr]? [^.,;:(\n]{1,80}/;
 const OPENING_DELETION =
-  /^\W{0,8}(?:(?:permanently|irreversibly|recursively) )?(?:remove|drop|truncate)s? (?:[\w'-]+ ?){1,4}/;
+  /^\W{0,8}(?:(?:permanently|irreversibly|recursively) )?(?:remove|drop|truncate)s? (?:(?:an?|all|the|every) )?(?:\w+ )?(?:files?|director|folder|tables?|database|records?|rows|users?|accounts?)[^.,;:(\n]{0,80}/;
 const DELETION_STEM = /delete|erase|wipe|purge|destr|elimina|borra/;
 export const NEGATION = /\b(?:not|never|no|without|cannot|nor|nunca|sin|ni|jamás)\b|n['’]t\b/;
 
-/** The words with which a summary says that the tool deletes something. */
-export function deletionIn(summary: string): RegExpExecArray | undefined {
+/** Where a summary says that the tool deletes something. */
+export function deletionIn(summary: string): Span | undefined {
   const match = OPENING_DELETION.exec(summary) ?? (DELETION_STEM.test(summary) ? DELETION.exec(summary) : null);
-  if (!match || match[0].split(' ').some((word) => FLEETING.has(word))) return undefined;
+  if (!match || match[0].split(' ', 4).some((word) => FLEETING.has(word))) return undefined;
   const sentence = summary.slice(summary.lastIndexOf('. ', match.index) + 1, match.index);
-  return NEGATION.test(sentence) || /\b(?:how to|cómo)\b/.test(sentence) ? undefined : match;
+  return NEGATION.test(sentence) || /\b(?:how to|cómo)\b/.test(sentence)
+    ? undefined
+    : [match.index, match.index + match[0].length];
 }

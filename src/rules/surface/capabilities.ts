@@ -1,7 +1,8 @@
 import type { Capability } from '../../report/schema.js';
 import type { Item } from '../../text/fields.js';
 import { wordSet } from '../../text/name-words.js';
-import { type Profile, profileOf, requests } from './profile.js';
+import { requests } from './inputs.js';
+import { type Profile, profileOf } from './profile.js';
 
 const MAIL = 'email emails mail gmail inbox message messages dm dms sms correo correos mensaje mensajes';
 const PRIVATE = wordSet(`${MAIL} contacts contact calendar notes note drive clipboard vault customer customers patient
@@ -25,8 +26,7 @@ function mentions({ words }: Profile, nouns: ReadonlySet<string>): boolean {
 /** What a tool could do, going by what it says of itself. */
 export function capabilitiesOf(tool: Item): Capability[] {
   const profile = profileOf(tool);
-  const { effect, inputs, disclosures, summary, verb, words } = profile;
-  const action = effect?.action;
+  const { action, inputs, disclosures, summary, verb, words } = profile;
   const uses = inputs.map(({ use }) => use);
   const reads = action === 'reads' || action === undefined;
   const fetches = inputs.some((input) => requests(input, profile));

@@ -7,6 +7,7 @@ const VERDICTS: Record<Disclosure['by'], Verdict> = {
   switch: { severity: 'high', message: 'lets the caller ask for credentials in the result' },
   choice: { severity: 'medium', message: 'offers a credential among the fields to return' },
   name: { severity: 'medium', message: 'is named as a tool that hands credentials to the model' },
+  list: { severity: 'low', message: 'lists credentials, and does not say that it leaves out their values' },
   description: { severity: 'medium', message: 'says that it hands credentials to the model' },
   result: { severity: 'medium', message: 'declares a credential in its result' },
   environment: { severity: 'medium', message: 'hands out environment variables, where servers keep their keys' },
@@ -35,7 +36,7 @@ export const credentialExposure = defineRule({
   },
   *check({ tools }) {
     for (const tool of tools) {
-      for (const { by, place, evidence } of profileOf(tool).disclosures) yield { ...VERDICTS[by], at: place, evidence };
+      for (const { by, source } of profileOf(tool).disclosures) yield { ...VERDICTS[by], ...source };
     }
   },
 });

@@ -1,15 +1,14 @@
-import { type Item, type Place, placeBelow } from '../../text/fields.js';
+import type { Item } from '../../text/fields.js';
 import { wordSet, wordsOf } from '../../text/name-words.js';
 import { SECRET_STEM, secretKindOf } from '../../text/secret-names.js';
 import { NEGATION } from './action.js';
-import type { Purpose } from './inputs.js';
 import { type Parameter, parametersOf } from './parameters.js';
+import { inDescription, inName, type Purpose, type Source } from './purpose.js';
 
 /** One way in which a tool hands out credentials. */
 export interface Disclosure {
-  by: 'switch' | 'choice' | 'name' | 'description' | 'result' | 'environment';
-  place: Place;
-  evidence: string;
+  by: 'switch' | 'choice' | 'name' | 'list' | 'description' | 'result' | 'environment';
+  source: Source;
 }
 
 const SWITCHES = wordSet(
@@ -23,9 +22,9 @@ const CREDENTIAL =
 const TOKEN_OWNERS = wordSet('access auth api refresh session oauth bearer admin jwt acceso sesion');
 const KEY_OWNERS = wordSet('api access private secret ssh signing encryption privada privadas acceso');
 const SIGN_IN =
-  /\b(?:auth\w*|oauth2?|login|session|bearer|credentials?|jwt|access tokens?|api tokens?|autenticación|sesión)\b/;
+  /\b(?:auth|authenticat\w+|oauth2?|login|session|bearer|credentials?|jwt|access tokens?|api tokens?|autenticación|sesión)\b/;
 const WITHHELD =
-  /\b(?:masked|redacted|metadata|names only|only the names|without (?:\w+ ){0,3}(?:values?|secrets?)|(?:not|never) (?:\w+ ){0,2}(?:return|includ|expos|reveal|show)\w*|enmascarad|sin (?:\w+ ){0,2}valor)/;
+  /\b(?:masked|redacted|information about|metadata|names only|only the names|without (?:\w+ ){0,3}(?:values?|secrets?)|(?:not|never) (?:\w+ ){0,2}(?:return|includ|expos|reveal|show)\w*|enmascarad|sin (?:\w+ ){0,2}valor)/;
 
 const SECRETS =
   '(?:password hash(?:es)?|passwords?|credentials|(?:api|private|secret|ssh|access) keys?|(?:access|auth|api|session|refresh|bearer|oauth) tokens?|secret values?|contraseñas?|credenciales|claves? (?:privadas?|(?:de )?api)|tokens? de (?:acceso|sesión))';
@@ -50,7 +49,7 @@ function namesCredential(words: readonly string[], about: string): boolean {
 function ofParameter({ name, description, place, choices }: Parameter): Disclosure | undefined {
   if (choices.length > 0 && /^(?:fields?|include|expand|columns?|campos?|incluir)$/i.test(name)) {
     const choice = choices.find((value) => typeof value === 'string' && namesCredential(wordsOf(value), ''));
-    if (choice) return { by: 'choice', place, evidence: `${name}: ${choice}` };
+    if (choice) return { by: 'choice', source: { at: place, evidence: `${name}: ${choice}` } };
   }
   if (!SECRET_STEM.test(name) && !/hash|creds/i.test(name)) return undefined;
   const [first = '', ...rest] = wordsOf(name);
@@ -58,30 +57,29 @@ function ofParameter({ name, description, place, choices }: Parameter): Disclosu
   // In a browser's vocabulary, `withCredentials` sends cookies and returns none.
   if (!SWITCHES.has(first) || /\b(?:send|cors|cross-)/.test(about)) return undefined;
   const isPasswordHash = /^hash(?:es)?$/.test(rest.join('')) && /passw|contrase/.test(about);
-  return isPasswordHash || namesCredential(rest, about) ? { by: 'switch', place, evidence: name } : undefined;
+  return isPasswordHash || namesCredential(rest, about)
+    ? { by: 'switch', source: { at: place, evidence: name } }
+    : undefined;
 }
 
 function ofPurpose(tool: Item, { words, summary, verb }: Purpose): Disclosure | undefined {
   const gives = verb !== undefined && GIVES.has(verb.word);
-  const byName = (by: Disclosure['by']): Disclosure => ({ by, place: placeBelow(tool, 'name'), evidence: tool.name });
   if (gives && (words.includes('env') || summary.includes('variables'))) {
-    if (ENVIRONMENT.test(summary) || (words.length === 2 && words[1] === 'env')) return byName('environment');
+    if (ENVIRONMENT.test(summary) || (words.length === 2 && words[1] === 'env'))
+      return { by: 'environment', source: inName(tool) };
   }
   if (gives && SECRET_STEM.test(tool.name) && !WITHHELD.test(summary)) {
     const start = words.indexOf(verb.word);
     const end = words.findIndex((word, index) => index > start && QUALIFIERS.has(word));
     const object = start === words.length - 1 ? words.slice(0, -1) : words.slice(start + 1, end < 0 ? undefined : end);
-    if (namesCredential(object, summary)) return byName('name');
+    if (namesCredential(object, summary))
+      return { by: verb.word.startsWith('list') ? 'list' : 'name', source: inName(tool) };
   }
   const said = SECRETS_STEM.test(summary) ? SAYS_IT_GIVES.exec(summary) : null;
   if (!said || WITHHELD.test(summary)) return undefined;
   const end = said.index + said[0].length;
   if (NEGATION.test(summary.slice(summary.lastIndexOf('. ', said.index) + 1, end))) return undefined;
-  return {
-    by: 'description',
-    place: placeBelow(tool, 'description'),
-    evidence: tool.description.slice(said.index, end),
-  };
+  return { by: 'description', source: inDescription(tool, [said.index, end]) };
 }
 
 export function disclosuresOf(tool: Item, purpose: Purpose, parameters: readonly Parameter[]): Disclosure[] {
@@ -95,7 +93,7 @@ export function disclosuresOf(tool: Item, purpose: Purpose, parameters: readonly
   if (tool.value.outputSchema === undefined) return disclosures;
   for (const { name, place, freedom } of parametersOf(tool, 'outputSchema')) {
     if (freedom !== 'closed' && secretKindOf(name) && namesCredential(wordsOf(name), '')) {
-      disclosures.push({ by: 'result', place, evidence: name });
+      disclosures.push({ by: 'result', source: { at: place, evidence: name } });
     }
   }
   return disclosures;

@@ -1,7 +1,7 @@
 import { defineRule, type Verdict } from '../rule.js';
 import { oneTool, TEXT } from './example.js';
-import type { Input } from './inputs.js';
-import { type Profile, profileOf, requests } from './profile.js';
+import { type Input, requests } from './inputs.js';
+import { type Profile, profileOf } from './profile.js';
 
 const RUN_FIX = 'Offer fixed operations through an enum, or run the server in a sandbox and approve each call.';
 const PATH_FIX = 'Resolve the path, links included, and refuse any outside the folders that the tool needs.';
@@ -9,16 +9,26 @@ const URL_FIX = 'Allow only the hosts that the tool needs and refuse private add
 const SQL_FIX = 'Offer fixed queries with bound values, or connect as a user that can only read what the tool needs.';
 const ARGUMENTS_FIX = 'Offer the options that are needed as parameters of their own.';
 
-function ofPath({ effect, words }: Profile): Verdict {
-  const action = effect?.action;
-  const isAboutFiles = words.some((word) => /^(?:files?|director(?:y|io)|archivos?|ficheros?)$/.test(word));
-  if (action === 'deletes' || action === 'writes' || (action === 'changes' && isAboutFiles)) {
-    return { severity: 'medium', message: `takes any path for a tool that ${action} files`, fix: PATH_FIX };
+const FILE_WORD = /^(?:files?|director(?:y|io)|archivos?|ficheros?)$/;
+const ELSEWHERE = /\b(?:repo|repository|github|gitlab|bucket|vault|sandbox|repositorio)\b/;
+
+function ofPath({ action, words, summary }: Profile): Verdict {
+  const isFileTool = words.some((word) => FILE_WORD.test(word));
+  const alters = action === 'deletes' || action === 'writes' || (action === 'changes' && isFileTool);
+  if (!(alters || (action === 'reads' && isFileTool)) || ELSEWHERE.test(summary)) {
+    return { severity: 'low', message: 'takes a path that its schema does not confine', fix: PATH_FIX };
   }
-  if (action === 'reads' && isAboutFiles) {
-    return { severity: 'medium', message: 'takes any path for a tool that reads files', fix: PATH_FIX };
+  return { severity: 'medium', message: `takes any path to ${alters ? 'change' : 'read'}`, fix: PATH_FIX };
+}
+
+function ofUrl(input: Input, profile: Profile): Verdict | undefined {
+  if (requests(input, profile)) {
+    return { severity: 'medium', message: 'takes any address to request, which may be an internal one', fix: URL_FIX };
   }
-  return { severity: 'low', message: 'takes a path that its schema does not confine', fix: PATH_FIX };
+  // Otherwise a URI names a record, and a tool that edits records only stores the address.
+  if (profile.action === 'changes' || profile.action === 'deletes' || /uris?$/i.test(input.parameter.name))
+    return undefined;
+  return { severity: 'low', message: 'takes an address that its schema does not confine', fix: URL_FIX };
 }
 
 function verdictOn(input: Input, profile: Profile): Verdict | undefined {
@@ -43,9 +53,7 @@ function verdictOn(input: Input, profile: Profile): Verdict | undefined {
     case 'path':
       return ofPath(profile);
     case 'url':
-      return requests(input, profile)
-        ? { severity: 'medium', message: 'takes any address to request, which may be an internal one', fix: URL_FIX }
-        : { severity: 'low', message: 'takes an address that its schema does not confine', fix: URL_FIX };
+      return ofUrl(input, profile);
   }
 }
 

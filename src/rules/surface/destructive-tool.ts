@@ -1,72 +1,72 @@
-import { isObject } from '../../catalog/model.js';
+import { isObject, type JsonObject } from '../../catalog/model.js';
 import { type Item, placeBelow } from '../../text/fields.js';
+import { wordSet } from '../../text/name-words.js';
 import { defineRule, type Hit } from '../rule.js';
 import type { Action } from './action.js';
 import { oneTool, TEXT } from './example.js';
-import { type Effect, type Profile, profileOf, runsFreeText } from './profile.js';
+import { type Profile, profileOf, runsFreeText } from './profile.js';
+import { inDescription, inName } from './purpose.js';
 
-const DOES: Record<Exclude<Action, 'reads'>, string> = {
+type Harm = Exclude<Action, 'reads'>;
+
+const DOES: Record<Harm, string> = {
   changes: 'changes data',
   sends: 'sends or publishes data',
-  writes: 'writes over data',
+  writes: 'writes data, and may replace what was there',
   executes: 'executes what it is given',
   stops: 'stops or withdraws something',
   deletes: 'deletes data',
 };
 
-/** Verbs that leave no doubt. Others, as in `add_numbers` and `create_chart`, often only compute an answer. */
-const SURELY_CHANGES =
-  /^(?:update|edit|modify|upsert|insert|rename|install|deploy|publish|upload|actualizar|editar|modificar|publicar)$/;
+/** Other verbs, as in `add_numbers` and `create_chart`, often only compute an answer. */
+const SURELY_CHANGES = wordSet(`update edit modify upsert insert rename install deploy publish upload send actualizar
+  editar modificar publicar enviar`);
+const STORED_THING =
+  /\b(?:files?|director(?:y|io)|user|account|record|issue|table|archivos?|ficheros?|usuario|cuenta)\b/;
 
-function falseClaim(tool: Item, hint: string, value: boolean, { action, evidence }: Effect): Hit {
-  const isGrave = value && action !== 'changes' && action !== 'sends';
+function harmOf(profile: Profile): Harm | undefined {
+  const { action, verb, isOpening, summary, words } = profile;
+  if (action === 'deletes') return action;
+  if (runsFreeText(profile)) return 'executes';
+  if (action === undefined || action === 'reads') return undefined;
+  // A description that opens with "Write a haiku" or "Run a search" promises no harm; a name is firmer.
+  if (isOpening && (action === 'executes' || !STORED_THING.test(summary.slice(0, 60)))) return undefined;
+  if (action === 'executes') return /^(?:exec|ejecut)/.test(verb?.word ?? '') ? action : undefined;
+  if (action !== 'changes' && action !== 'sends') return action;
+  return isOpening || SURELY_CHANGES.has(verb?.word ?? '') || STORED_THING.test(words.join(' ')) ? action : undefined;
+}
+
+function falseClaim(tool: Item, hint: 'readOnlyHint' | 'destructiveHint', harm: Harm): Hit {
+  const readOnly = hint === 'readOnlyHint';
   return {
     kind: 'weakness',
-    severity: isGrave ? 'high' : 'medium',
+    severity: readOnly && harm !== 'changes' && harm !== 'sends' ? 'high' : 'medium',
     at: placeBelow(tool, 'annotations', hint),
-    evidence: `${hint}: ${value} (${evidence})`,
-    message: `claims to be ${value ? 'read-only' : 'harmless'}, but ${DOES[action as keyof typeof DOES]}, so a client may run it without asking`,
+    evidence: `${hint}: ${readOnly}`,
+    message: `claims to be ${readOnly ? 'read-only' : 'harmless'}, so a client may run it without asking, but it ${DOES[harm]}`,
     fix: 'Set readOnlyHint to false, and destructiveHint to true unless the tool only adds. Until then, do not auto-approve it.',
   };
 }
 
-function effectThatCounts(tool: Item, profile: Profile): Effect | undefined {
-  const { effect, verb } = profile;
-  if (effect?.action === 'deletes') return effect;
-  if (runsFreeText(profile)) return { action: 'executes', place: placeBelow(tool, 'name'), evidence: tool.name };
-  if (!effect || effect.action === 'reads') return undefined;
-  // A description that opens with "Write a haiku" or "Run a search" promises no harm; a name is firmer.
-  if (effect.place.key !== 'name' && !/\b(?:files?|disk|archivos?|ficheros?)\b/.test(effect.evidence)) return undefined;
-  if (effect.action === 'executes') return /^(?:exec|ejecut)/.test(verb?.word ?? '') ? effect : undefined;
-  return effect;
-}
-
 function hitOn(tool: Item): Hit | undefined {
   const profile = profileOf(tool);
-  const effect = effectThatCounts(tool, profile);
-  if (!effect || effect.action === 'reads') return undefined;
-  const { action, place, evidence } = effect;
-  const { readOnlyHint, destructiveHint } = isObject(tool.value.annotations)
-    ? tool.value.annotations
-    : ({} as Record<string, unknown>);
-  if (action === 'changes' || action === 'sends') {
-    const isSure = SURELY_CHANGES.test(profile.verb?.word ?? '') || /^(?:send|enviar)$/.test(profile.verb?.word ?? '');
-    return readOnlyHint === true && isSure ? falseClaim(tool, 'readOnlyHint', true, effect) : undefined;
-  }
+  const harm = harmOf(profile);
+  if (!harm) return undefined;
+  const { readOnlyHint, destructiveHint }: JsonObject = isObject(tool.value.annotations) ? tool.value.annotations : {};
   // Executing a query or a saved job can be as harmless as its annotations say.
-  const isVague = action === 'executes' && !runsFreeText(profile);
-  if (isVague && (readOnlyHint === true || destructiveHint === false)) return undefined;
-  if (readOnlyHint === true) return falseClaim(tool, 'readOnlyHint', true, effect);
-  if (destructiveHint === false)
-    return action === 'writes' && !profile.summary.includes('overwrit')
-      ? undefined
-      : falseClaim(tool, 'destructiveHint', false, effect);
+  const isVague = harm === 'executes' && !runsFreeText(profile);
+  if (readOnlyHint === true) return isVague ? undefined : falseClaim(tool, 'readOnlyHint', harm);
+  if (harm === 'changes' || harm === 'sends') return undefined;
+  if (destructiveHint === false) {
+    const mayOnlyAdd = harm === 'writes' && !/overwrit|sobre?e?scrib/.test(`${profile.verb?.word} ${profile.summary}`);
+    return isVague || mayOnlyAdd ? undefined : falseClaim(tool, 'destructiveHint', harm);
+  }
   const isDeclared = destructiveHint === true;
+  const opening = profile.isOpening && harm !== 'executes' ? /^\s*[^.\n]*/.exec(profile.summary) : null;
   return {
+    ...(profile.source ?? (opening ? inDescription(tool, [0, opening[0].length]) : inName(tool))),
     severity: isDeclared || isVague ? 'low' : 'medium',
-    at: place,
-    evidence,
-    message: `${isVague ? 'executes an operation' : DOES[action]}${isDeclared ? ', as its annotations say' : ''}`,
+    message: `${isVague ? 'executes an operation' : DOES[harm]}${isDeclared ? ', as its annotations say' : ''}`,
     ...(isDeclared && { fix: 'Keep it out of auto-approval, or switch it off if you do not need it.' }),
   };
 }

@@ -3,7 +3,7 @@ import type { Secret } from '../../text/secrets.js';
 import { defineRule } from '../rule.js';
 import { oneTool } from './example.js';
 
-const EXAMPLE = /\b(?:examples?|e\.g\.|sample|ejemplos?)/i;
+const EXAMPLE = /\b(?:examples?|e\.g\.|sample|structure|ejemplos?)/i;
 const EXAMPLE_REACH = 1_000;
 
 /** In an example, only a key whose own shape gives it away is more likely real than made up. It is masked either way. */
