@@ -1,0 +1,95 @@
+import { isNull, member, memberAt, type Node, says, textsOf } from './syntax/node.js';
+import { CLIENTS, type Client, GENERIC } from './table.js';
+
+/** A server's entry, found but not yet understood. */
+export interface RawEntry {
+  name: string;
+  node: Node;
+  /** The folder that it is filed under in ~/.claude.json. */
+  project?: string;
+  /** A list outside the entry switches it off. */
+  switchedOff: boolean;
+  /** An earlier entry has the same name. */
+  isRepeated?: boolean;
+}
+
+interface Section {
+  key: string;
+  node: Node;
+  owner: Node;
+  project?: string;
+}
+
+export const COMMAND_KEYS = ['command', 'cmd'];
+export const URL_KEYS = ['httpUrl', 'url', 'serverUrl', 'uri'];
+
+/** Goose lists its own built-in tools among the servers. */
+const BUILT_IN = ['builtin', 'platform', 'frontend'];
+
+function sectionsAt(owner: Node, keys: readonly string[], project?: string): Section[] {
+  const [key = '', ...rest] = keys;
+  return (owner.members ?? [])
+    .filter(([name, node]) => (key === '*' || name.toLowerCase() === key.toLowerCase()) && !isNull(node))
+    .flatMap(([name, node]) =>
+      rest.length > 0 ? sectionsAt(node, rest, key === '*' ? name : project) : [{ key, node, owner, project }],
+    );
+}
+
+function isLaunchable(node: Node): boolean {
+  const command = member(node, ...COMMAND_KEYS);
+  return Boolean(command?.text ?? command?.items ?? member(command, 'path') ?? member(node, ...URL_KEYS)?.text);
+}
+
+/** Other programs use `servers` and `extensions` too, so such a key alone says nothing. */
+function holdsServers({ key, node }: Section): boolean {
+  return /^(mcp|context).+/.test(key) || Boolean(node.members?.some(([, entry]) => isLaunchable(entry)));
+}
+
+export function clientOfShape(root: Node): Client | undefined {
+  const has = (keys: string[]): boolean => sectionsAt(root, keys).some(holdsServers);
+  if (member(root, 'mcpServers')?.items) return CLIENTS.find(({ id }) => id === 'continue');
+  const distinctive = CLIENTS.find(({ sections }) => sections.some((keys) => keys[0] !== 'mcpServers' && has(keys)));
+  return distinctive ?? (has(['mcpServers']) ? GENERIC : undefined);
+}
+
+function entriesIn({ key, node, owner, project }: Section): RawEntry[] {
+  if (!node.members && !node.items) throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
+  const named =
+    node.members ??
+    (node.items ?? []).map((item, index): [string, Node] => [member(item, 'name', 'uses')?.text ?? `#${index}`, item]);
+  const off = new Set([
+    ...textsOf(member(owner, 'disabledMcpServers')),
+    ...textsOf(memberAt(owner, ['mcp', 'excluded'])),
+  ]);
+  const allowed = new Set(textsOf(memberAt(owner, ['mcp', 'allowed'])));
+  return named
+    .filter(([name, entry]) => !(entry.isString && /^(\/\/|[_$#])/.test(name)))
+    .filter(([, entry]) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN))
+    .map(([name, entry]) => ({
+      name,
+      node: entry,
+      project,
+      switchedOff: off.has(name) || (allowed.size > 0 && !allowed.has(name)),
+    }));
+}
+
+/** Also under other clients' keys, since one file often serves several clients. */
+export function findEntries(root: Node, client: Client, mayBeFlat: boolean): RawEntry[] {
+  const own = new Set(client.sections.map(String));
+  const paths = new Map(CLIENTS.flatMap(({ sections }) => sections).map((keys) => [String(keys), keys]));
+  const sections = [...paths].flatMap(([id, keys]) =>
+    sectionsAt(root, keys).filter((section) => own.has(id) || holdsServers(section)),
+  );
+  // A plugin's .mcp.json has its servers at the top.
+  const flat = { key: '', node: root, owner: { line: 1 } };
+  if (mayBeFlat && sections.length === 0 && holdsServers(flat)) sections.push(flat);
+
+  const entries = sections.flatMap(entriesIn).sort((a, b) => a.node.line - b.node.line);
+  const seen = new Set<string>();
+  return entries.map((entry) => {
+    const id = JSON.stringify([entry.project, entry.name]);
+    const isRepeated = seen.has(id);
+    seen.add(id);
+    return { ...entry, isRepeated };
+  });
+}

@@ -1,0 +1,48 @@
+export const DEEPEST = 200;
+
+/** A value of a JSON, TOML or YAML file. With none of `text`, `items` and `members`, it is null. */
+export interface Node {
+  line: number;
+  /** A string, or a number or boolean as it was written. */
+  text?: string;
+  isString?: boolean;
+  items?: Node[];
+  /** In the file's order. A key may come twice. */
+  members?: [key: string, value: Node][];
+}
+
+export function syntaxError(language: string, line: number, cause: string): Error {
+  return new Error(`invalid ${language} at line ${line}: ${cause}`);
+}
+
+export function tooDeep(line: number): Error {
+  return new Error(`nested more than ${DEEPEST} levels deep at line ${line}`);
+}
+
+/** The first of these keys that is there. As in the clients, the last of two equal keys counts. */
+export function member(node: Node | undefined, ...keys: string[]): Node | undefined {
+  for (const key of keys) {
+    const lower = key.toLowerCase();
+    const found =
+      node?.members?.findLast(([name]) => name === key) ??
+      node?.members?.findLast(([name]) => name.toLowerCase() === lower);
+    if (found && !isNull(found[1])) return found[1];
+  }
+  return undefined;
+}
+
+export function memberAt(node: Node | undefined, keys: readonly string[]): Node | undefined {
+  return keys.reduce((owner, key) => member(owner, key), node);
+}
+
+export function isNull(node: Node): boolean {
+  return node.text === undefined && !node.items && !node.members;
+}
+
+export function says(node: Node | undefined, ...words: string[]): boolean {
+  return words.includes(node?.text?.toLowerCase() ?? '');
+}
+
+export function textsOf(node: Node | undefined): string[] {
+  return node?.items?.flatMap((item) => item.text ?? []) ?? [];
+}

@@ -1,0 +1,56 @@
+import { memberAt, type Node } from '../../clients/syntax/node.js';
+import { type ConfigHit, defineConfigRule, withServer } from './rule.js';
+
+/** A key path, the values or list items that approve everything, and what that covers if not every tool. */
+type Switch = [keys: string[], value: RegExp, message?: string];
+
+const EVERYTHING = /^(true|\*|all)$/i;
+
+const OF_SERVER: Switch[] = [
+  [['trust'], /^true$/i],
+  [['autoApprove'], EVERYTHING],
+  [['alwaysAllow'], EVERYTHING],
+  [['default_tools_approval_mode'], /^approve$/],
+];
+
+const OF_CLIENT: Switch[] = [
+  [['chat.tools.autoApprove'], /^true$/],
+  [['chat.tools.global.autoApprove'], /^true$/],
+  [['agent', 'always_allow_tool_actions'], /^true$/],
+  [['permissions', 'defaultMode'], /^bypassPermissions$/],
+  [['permissions', 'allow'], /^(mcp__)?\*$/],
+  [['allowedTools'], /^\*$/],
+  [['GOOSE_MODE'], /^auto$/],
+  [['approval_policy'], /^never$/, 'never asks before a tool runs'],
+  [['enableAllProjectMcpServers'], /^true$/, "starts any server that a project's config names, without asking"],
+];
+
+function* switchedOn(owner: Node, switches: Switch[], usualMessage: string): Generator<ConfigHit> {
+  for (const [keys, value, message = usualMessage] of switches) {
+    const node = memberAt(owner, keys);
+    const on = (node?.items ?? [node]).find((each) => value.test(each?.text ?? ''));
+    if (on) yield { line: on.line, keys, severity: 'medium', evidence: `${keys.join('.')}: ${on.text}`, message };
+  }
+}
+
+export const autoApproval = defineConfigRule({
+  id: 'auto-approval',
+  kind: 'weakness',
+  owasp: ['MCP02', 'ASI02', 'ASI09'],
+  title: 'Every tool is approved in advance',
+  why: 'The prompt before a call is the last check on a misled model, and this also covers tools that are added later.',
+  fix: 'Approve by name only the tools that cannot change or send anything.',
+  examples: {
+    flags: [
+      withServer({ command: 'notes-server', autoApprove: ['*'] }),
+      withServer({ command: 'notes-server', trust: true }),
+      { mcpServers: {}, permissions: { defaultMode: 'bypassPermissions' } },
+    ],
+    passes: [
+      withServer({ command: 'notes-server', autoApprove: ['list_notes'] }),
+      withServer({ command: 'notes-server', trust: false, alwaysAllow: [] }),
+    ],
+  },
+  check: ({ node }) => switchedOn(node, OF_SERVER, 'lets every tool of this server run without asking'),
+  checkFile: (root) => switchedOn(root, OF_CLIENT, 'lets every tool of every server run without asking'),
+});

@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { containerOf, mountsOf } from './containers.js';
+import { type CheckedEntry, defineConfigRule, withCommand } from './rule.js';
+
+const FILE_SERVER = /(server-filesystem|mcp-filesystem(-server)?|filesystem-mcp)(@[^\\/]*|[\\/]dist[\\/]index\.js)?$/;
+const DISK = /^([a-z]:|\/mnt\/[a-z]|\/host_mnt)?\/?$/i;
+const HOME = /^(([a-z]:|\/mnt\/[a-z]|\/[a-z])?\/(home|users)(\/[^/]+)?|\/root)\/?$/i;
+const HOME_VARIABLE =
+  /^(~|\$?\{(env:)?(HOME|USERPROFILE|userHome)\}|\$(env:)?(HOME|USERPROFILE)|%USERPROFILE%)(?=[\\/]|$)/i;
+
+function breadthOf(written: string, entry: CheckedEntry): string | undefined {
+  // What a project's folder expands to depends on where it was checked out, not on the config.
+  if (/\$\{(workspace|cwd|CLAUDE_)/.test(written)) return undefined;
+  const filled = entry.fill(written.replace(HOME_VARIABLE, '/home/user')).replaceAll('\\', '/');
+  if (filled === '') return undefined;
+  const folder = path.posix.normalize(filled);
+  if (DISK.test(folder)) return 'the whole disk';
+  const isHome = HOME.test(folder) || path.posix.join(folder, '/') === path.posix.join(entry.home, '/');
+  return isHome ? 'the whole home folder' : undefined;
+}
+
+export const broadMount = defineConfigRule({
+  id: 'broad-mount',
+  kind: 'weakness',
+  owasp: ['MCP02', 'MCP10', 'ASI03'],
+  title: 'A server is given the whole disk or home folder',
+  why: "That includes SSH keys, cloud credentials, browser profiles and the clients' own configs.",
+  fix: 'Give it only the folders that it works on, read-only where that is enough.',
+  examples: {
+    flags: [
+      withCommand('docker', 'run', '-i', '-v', '/:/host', 'example/notes:1.4.2'),
+      withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'example/notes:1.4.2'),
+      withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~'),
+    ],
+    passes: [
+      withCommand('docker', 'run', '-i', '-v', '/home/ana/notes:/data', 'example/notes:1.4.2'),
+      withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~/notes'),
+    ],
+  },
+  *check(entry) {
+    const keys = ['args'];
+    const seen = new Set<string>();
+    for (const invocation of entry.invocations.toReversed()) {
+      const container = containerOf(invocation);
+      for (const { text, line, source, isReadOnly } of container ? mountsOf(container) : []) {
+        const breadth = breadthOf(source, entry);
+        if (!breadth) continue;
+        const message = `mounts ${breadth} in the container${isReadOnly ? ', read-only' : ''}`;
+        yield { line, keys, severity: isReadOnly ? 'medium' : 'high', evidence: text, message };
+      }
+      const words = [invocation.command, ...invocation.args];
+      const server = container ? -1 : words.findIndex(({ text }) => FILE_SERVER.test(text));
+      for (const { text, line } of server < 0 ? [] : words.slice(server + 1)) {
+        const breadth = seen.has(text) ? undefined : breadthOf(text, entry);
+        seen.add(text);
+        if (breadth)
+          yield { line, keys, severity: 'medium', evidence: text, message: `lets a file server use ${breadth}` };
+      }
+    }
+  },
+});

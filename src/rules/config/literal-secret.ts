@@ -1,0 +1,48 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the examples are config placeholders
+import type { LiteralSecret } from '../../clients/secrets.js';
+import type { Severity } from '../../report/severity.js';
+import { maskValue } from '../../text/secrets.js';
+import { defineConfigRule, withCommand, withServer } from './rule.js';
+
+const STOCK_PASSWORD = /^(postgres|root|admin|guest|neo4j|mysql|test|dev|minioadmin|elastic|secret|pass)$/i;
+
+function severityOf({ value, text }: LiteralSecret, isPersonal: boolean): Severity {
+  if (STOCK_PASSWORD.test(value) || /@(localhost|127\.0\.0\.1|host\.docker\.internal)([:/]|$)/.test(text)) return 'low';
+  // Some clients have no other place for a key, and a file in the home folder is not committed.
+  return isPersonal ? 'medium' : 'high';
+}
+
+export const literalSecret = defineConfigRule({
+  id: 'config-secret',
+  kind: 'weakness',
+  owasp: ['MCP01', 'ASI03'],
+  title: 'A config holds a secret in clear text',
+  why: 'Configs are committed, synced and pasted into chats, and any tool that reads files can read this one.',
+  fix: 'Put the secret in an environment variable and refer to it with a placeholder. Rotate it if the file was shared.',
+  examples: {
+    flags: [
+      withServer({ command: 'notes-server', env: { NOTES_PASSWORD: 'tinto-de-verano-41' } }),
+      withCommand('notes-server', '--password', 'tinto-de-verano-41'),
+      withCommand('notes-server', 'postgres://app:tinto-de-verano-41@db.example/notes'),
+      withServer({ url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer tinto-de-verano-41' } }),
+    ],
+    passes: [
+      withServer({ command: 'notes-server', env: { NOTES_PASSWORD: '${NOTES_PASSWORD}' } }),
+      withServer({ command: 'notes-server', env: { NOTES_API_KEY: 'YOUR_API_KEY_HERE', MAX_TOKENS: 128000 } }),
+      withServer({ url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer ${input:token}' } }),
+      withCommand('notes-server', '--token-file', '/run/secrets/notes'),
+    ],
+  },
+  *check({ literals, isPersonal }) {
+    for (const secret of literals) {
+      const { value, holder, label, line, keys } = secret;
+      yield {
+        line,
+        keys,
+        severity: severityOf(secret, isPersonal),
+        evidence: holder ? `${holder}: ${maskValue(value)}` : maskValue(value),
+        message: `holds ${/^([aeiou]|npm|AWS)/i.test(label) ? 'an' : 'a'} ${label} in clear text`,
+      };
+    }
+  },
+});
