@@ -31,6 +31,30 @@ export const KEY_SHAPE = new RegExp(
   'g',
 );
 
+const SHORTEST_RUN = 18;
+const NOT_ONLY_WORDS = /\d|[A-Za-z]{16}|[A-Z]{2}[a-z]|[a-z][A-Z]{2}/;
+const REST_OF_RUN = /[\w-]*/y;
+const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w-]/.test(String.fromCharCode(code))));
+
+/** Whether any shape could match. It looks back from where a run would end, and so skips most characters of prose. */
+export function hasKeyLikeRun(text: string): boolean {
+  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
+    let index = start + SHORTEST_RUN - 1;
+    for (; index >= start; index--) {
+      const code = text.charCodeAt(index);
+      if (code > 127 || IN_RUN[code] === 0) break;
+    }
+    if (index < start) {
+      REST_OF_RUN.lastIndex = start;
+      const run = REST_OF_RUN.exec(text)?.[0] ?? '';
+      if (NOT_ONLY_WORDS.test(run)) return true;
+      index = start + run.length;
+    }
+    start = index + 1;
+  }
+  return false;
+}
+
 export function labelOfShape(match: RegExpExecArray): string {
   return SHAPES.find((_, index) => match[index + 1] !== undefined)?.[0] ?? 'API key';
 }
@@ -43,5 +67,5 @@ export const URL_QUERY =
   /[?&](?:key|sig|signature|code|x-amz-signature|x-goog-signature)=([\w%+/=.~-]{16}[\w%+/=.~-]*)/gi;
 export const WEBHOOK =
   /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/|api\.telegram\.org\/bot\d{1,16}:)([\w-]{20}[\w-]*)/g;
-export const BEARER = /\b(?:[Bb]earer|BEARER|Basic) {1,4}([\w.~+/=-]{12}[\w.~+/=-]*)/g;
+export const BEARER = /\b(?:[Bb]earer|Basic) {1,4}([\w.~+/=-]{12}[\w.~+/=-]*)/g;
 export const USER_FLAG = /(?:^|\s)(?:-u|--user)[ =]["']?[\w.@-]{1,128}:([^\s"']{1,512})/g;

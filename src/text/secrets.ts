@@ -16,10 +16,6 @@ export interface Secret {
 const LABELS: Record<SecretKind, string> = { password: 'password', key: 'secret value' };
 const SHORTEST: Record<SecretKind, number> = { password: 4, key: 8 };
 
-/** The way out for ordinary text: a secret needs a long unbroken run, or a sign that ties it to a name. */
-const MAY_HOLD_SECRET = /[=:]|-[-u]|[\w-]{18}|earer |EARER |Basic /;
-const LONG_RUN = /[\w-]{18}|eyJ/;
-
 const PATH_OR_URL =
   /^(?:~|\.{1,2})[/\\]|^[A-Za-z]:[/\\]|^\/(?:[a-z._-]+|Users)(?:\/|$)|^[a-z+]{2,20}:\/\/|^[\w.-]+\.(?:json|pem|key|txt|p12|ya?ml)$/;
 const COIN_ADDRESS = /^0x[\da-fA-F]{40}$/;
@@ -66,7 +62,9 @@ function findInContext(text: string, add: Add): void {
     find(shapes.WEBHOOK, 'webhook secret', true);
   }
   if (text.includes('curl ')) find(shapes.USER_FLAG, 'password', false);
-  find(shapes.BEARER, 'authorization token', false, looksMachineMade);
+  if (text.includes('earer ') || text.includes('Basic ')) {
+    find(shapes.BEARER, 'authorization token', false, looksMachineMade);
+  }
 }
 
 /** The end of a name that may be a secret's, and what ties a value to it. */
@@ -139,7 +137,7 @@ function merged(found: Secret[]): Secret[] {
   return secrets;
 }
 
-function search(text: string, holder: string | undefined): Secret[] {
+function search(text: string, holder: string | undefined, hasRun: boolean): Secret[] {
   const found: Secret[] = [];
   const add: Add = (start, value, label, certain = false) => {
     const before = text.slice(Math.max(0, start - LOOK_BEHIND), start);
@@ -148,7 +146,7 @@ function search(text: string, holder: string | undefined): Secret[] {
     if (COUNTING.test(value) && EXAMPLE_CUE.test(before)) return;
     found.push({ span: [start, start + value.length], label, certain });
   };
-  if (LONG_RUN.test(text)) {
+  if (hasRun) {
     eachMatch(shapes.KEY_SHAPE, text, (match) => {
       // "sk-learn-hyperparameteroptimisation" is a name.
       if (!/^[a-z_-]+$/.test(match[0]) || !match[0].startsWith('sk-'))
@@ -162,12 +160,16 @@ function search(text: string, holder: string | undefined): Secret[] {
 }
 
 const NONE: readonly Secret[] = [];
+/** Without a long run, a secret needs something that ties it to a name. Ordinary text has neither. */
+const TIE = /[=:]|--|earer /;
+const SHORTEST_WITH_CONTEXT = 'pwd=1234'.length;
 
 /** Real-looking secrets, in order. `holder` is the name that the text is the value of: a variable, header or parameter. */
 export function findSecrets(text: string, holder?: string): readonly Secret[] {
   const isHeld = holder !== undefined && holder !== 'description' && SECRET_STEM.test(holder);
-  if (isHeld) return search(text, holder);
-  return text.length >= 8 && MAY_HOLD_SECRET.test(text) ? search(text, undefined) : NONE;
+  if (!isHeld && text.length < SHORTEST_WITH_CONTEXT) return NONE;
+  const hasRun = shapes.hasKeyLikeRun(text);
+  return isHeld || hasRun || TIE.test(text) ? search(text, isHeld ? holder : undefined, hasRun) : NONE;
 }
 
 /** Keeps the length, so that a span in the raw text holds in the masked one. */
