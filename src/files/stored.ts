@@ -1,0 +1,21 @@
+import type { z } from 'zod';
+import { cutBelowDepth, MAX_DEPTH } from '../catalog/limits.js';
+import { isObject } from '../catalog/model.js';
+import { parseJson } from './json.js';
+import { readText } from './read-text.js';
+
+/** Our own files wrap a catalog in a few levels. */
+const DEEPEST = MAX_DEPTH + 10;
+
+/** Reads one of our own versioned files. An error names the member that is wrong. */
+export async function readStored<T>(file: string, schema: z.ZodType<T>): Promise<T> {
+  const document = await parseJson(await readText(file, { allowPipe: true }));
+  if (cutBelowDepth(document, DEEPEST)) throw new Error(`it is nested deeper than the limit of ${MAX_DEPTH} levels`);
+  if (isObject(document) && typeof document.version === 'number' && document.version > 1) {
+    throw new Error(`it has format version ${document.version}; upgrade Atalaya to read it`);
+  }
+  const { data, error } = schema.safeParse(document);
+  const [issue] = error?.issues ?? [];
+  if (issue) throw new Error(`${issue.path.join('.') || 'its top level'} is wrong: ${issue.message}`);
+  return data as T;
+}
