@@ -1,0 +1,92 @@
+import { setImmediate } from 'node:timers/promises';
+import { describeTarget } from '../catalog/describe.js';
+import { fileProblem } from '../files/read-text.js';
+import type { Report } from '../report/schema.js';
+import { scoreOf } from '../report/score.js';
+import { byImportance } from '../report/severity.js';
+import { checkOptions } from './check-options.js';
+import type { Config } from './config-file.js';
+import { type Input, readInputs } from './inputs.js';
+import type { AuditOptions, Progress, Target } from './options.js';
+import { startReading } from './read-servers.js';
+import type { Judged } from './server-report.js';
+
+function nameOf(input: Input): string {
+  if (input.from === 'live') return describeTarget(input.target).name;
+  return input.from === 'config' ? input.entry.name : input.name;
+}
+
+async function comparePins(report: Report, file: string): Promise<void> {
+  const [{ readLock }, { compareWithLock }] = await Promise.all([
+    import('./lock/file.js'),
+    import('./lock/compare.js'),
+  ]);
+  try {
+    const lock = await readLock(file);
+    for (const server of report.servers) {
+      if (server.score !== null) server.findings = server.findings.concat(compareWithLock(lock, server));
+    }
+  } catch (error) {
+    report.files = [...(report.files ?? []), { path: file, status: 'failed', problem: fileProblem(error) }];
+  }
+}
+
+async function waive(report: Report, config: Config): Promise<void> {
+  const { applyWaivers } = await import('./waivers.js');
+  const notices = applyWaivers(report, config, new Date().toISOString().slice(0, 10));
+  if (!config.trusted && config.consent.length > 0) {
+    notices.push(`${config.path}: its consent was not applied: only a file named with --config can give it`);
+  }
+  if (notices.length > 0) report.notices = notices;
+}
+
+/**
+ * Reads the targets and judges what they list. It calls no tool and reads no resource. A target that cannot be read
+ * is named in the report; only wrong options and an aborted signal reject.
+ */
+export async function audit(targets: Target | readonly Target[], options: AuditOptions = {}): Promise<Report> {
+  const { signal } = options;
+  await checkOptions(options);
+  const config = options.config && (await (await import('./config-file.js')).readConfigFile(options.config));
+  const { servers: inputs, files, findings } = await readInputs([targets].flat(), options);
+  const names = inputs.map(nameOf);
+  const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>
+    options.onProgress?.({ index, total: inputs.length, name: names[index] ?? '', phase, ...more });
+
+  const readings = await startReading(inputs, options, config, (index, phase, detail) =>
+    tell(index, phase, detail ? { detail } : {}),
+  );
+  // The rules load while the servers start.
+  await setImmediate();
+  const rules = import('./server-report.js');
+  const judging = inputs.map(async (input, index): Promise<Judged | undefined> => {
+    const [reading, { judgeServer }] = await Promise.all([readings[index], rules]);
+    // Judging is synchronous, so each server waits its turn: timers and Ctrl-C get theirs in between.
+    await setImmediate();
+    if (!reading || signal?.aborted) return undefined;
+    const judged = judgeServer(input, reading);
+    tell(index, 'done', { status: judged.server.status });
+    return judged;
+  });
+  // Nothing may be thrown while a server still runs.
+  await Promise.allSettled([...readings, ...judging]);
+  signal?.throwIfAborted();
+  const judged = (await Promise.all(judging)).filter((one) => one !== undefined);
+
+  const report: Report = {
+    version: 1,
+    findings,
+    servers: judged.map(({ server }) => server),
+    ...(files.length > 0 && { files }),
+  };
+  if (options.lock) await comparePins(report, options.lock);
+  if (config) await waive(report, config);
+  const { locateFindings } = await rules;
+  report.findings.sort(byImportance);
+  report.servers.forEach((server, index) => {
+    locateFindings(server, inputs[index] as Input);
+    server.findings.sort(byImportance);
+    if (server.score !== null) server.score = scoreOf(server.findings);
+  });
+  return report;
+}

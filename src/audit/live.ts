@@ -1,0 +1,70 @@
+import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../catalog/connect.js';
+import { describeTarget } from '../catalog/describe.js';
+import { LoginNeededError } from '../catalog/link.js';
+import { listCatalog } from '../catalog/list.js';
+import { LISTS } from '../catalog/model.js';
+import type { LiveTarget, UrlTarget } from '../catalog/target.js';
+import { withDeadline } from '../deadline.js';
+import { messageOf } from '../errors.js';
+import { plural } from '../report/summary.js';
+import { createMask } from '../text/mask.js';
+import type { AuditOptions, Progress } from './options.js';
+import type { Reading } from './reading.js';
+
+export interface LiveOptions extends ConnectOptions, Pick<AuditOptions, 'login'> {
+  onPhase(phase: Progress['phase'], detail?: string): void;
+}
+
+function list(target: LiveTarget, options: LiveOptions): Promise<Reading> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, onPhase } = options;
+  onPhase('connecting');
+  return withDeadline(timeoutMs, timeoutMessage(timeoutMs), options.signal, async (signal) => {
+    const connection = await connect(target, { ...options, signal });
+    try {
+      onPhase('listing');
+      const { catalog, errors } = await listCatalog(connection, {
+        signal,
+        onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),
+      });
+      const isEmpty = !catalog.instructions && LISTS.every((name) => !catalog[name]?.length);
+      const loginNeeded = errors.find((error) => error instanceof LoginNeededError);
+      if (loginNeeded && options.login) throw loginNeeded;
+      const problem = connection.explain(errors);
+      const protocolVersion = connection.client.getNegotiatedProtocolVersion();
+      const facts = { transport: connection.transport, protocolVersion, ...(problem && { problem }) };
+      if (isEmpty && errors.length > 0) return { ...facts, status: 'failed' };
+      return { ...facts, status: problem ? 'incomplete' : 'audited', catalog };
+    } finally {
+      await connection.close();
+    }
+  });
+}
+
+async function readUrl(given: UrlTarget, options: LiveOptions): Promise<Reading> {
+  let target = given;
+  const reading = await list(target, options).catch(async (error) => {
+    const { login } = options;
+    if (!(error instanceof LoginNeededError) || !login) throw error;
+    options.onPhase('connecting', 'waiting for your login');
+    const { logIn } = await import('../catalog/http/login.js');
+    const { name } = describeTarget(given);
+    target = await logIn(given, error.challenge, { ...options, openPage: (url) => login(url, name) });
+    return list(target, { ...options, login: undefined });
+  });
+  const secrets = describeTarget(target).secrets;
+  if (!reading.catalog) return { ...reading, secrets };
+  const { testExposure } = await import('./exposure.js');
+  const transport = reading.transport === 'sse' ? 'sse' : 'http';
+  return { ...reading, secrets, exposure: await testExposure({ ...target, transport }, options) };
+}
+
+/** Never rejects: a fault becomes the reading's problem. */
+export async function readLive(target: LiveTarget, options: LiveOptions): Promise<Reading> {
+  const { secrets } = describeTarget(target, options.secrets);
+  try {
+    const reading = await ('url' in target ? readUrl(target, options) : list(target, options));
+    return { ...reading, secrets: [...secrets, ...(reading.secrets ?? [])] };
+  } catch (error) {
+    return { status: 'failed', problem: createMask(secrets)(messageOf(error)) };
+  }
+}

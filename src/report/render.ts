@@ -1,0 +1,18 @@
+import { stringifyJson } from '../files/json.js';
+import type { Report } from './schema.js';
+import type { TextOptions } from './text/index.js';
+
+export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'html', 'csv'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** `options` are for the text format alone. */
+export async function renderReport(report: Report, format: Format, options: TextOptions = {}): Promise<string> {
+  switch (format) {
+    case 'json':
+      return stringifyJson(report);
+    case 'text':
+      return (await import('./text/index.js')).renderText(report, options);
+    default:
+      throw new TypeError(`there is no format ${String(format)}; there are: ${FORMATS.join(', ')}`);
+  }
+}

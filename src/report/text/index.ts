@@ -1,0 +1,133 @@
+import picocolors from 'picocolors';
+import { LISTS } from '../../catalog/model.js';
+import { reveal } from '../../text/reveal.js';
+import { probeLines } from '../probe-text.js';
+import type { FileReport, Finding, Report, ServerReport } from '../schema.js';
+import { SCORE_BANDS } from '../score.js';
+import { atLeast, SEVERITIES, type Severity } from '../severity.js';
+import { allFindings, describeCounts, isUnfinished, plural, standing } from '../summary.js';
+import { findingLines } from './findings.js';
+import { paint, type Style, wrap } from './style.js';
+
+export interface TextOptions {
+  /** Findings below it are only counted. Default `medium`. */
+  minSeverity?: Severity;
+  color?: boolean;
+  width?: number;
+}
+
+interface Layout extends Style {
+  minSeverity: Severity;
+}
+
+const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'template' };
+
+function shown(findings: Finding[], { minSeverity }: Layout): Finding[] {
+  return standing(findings).filter(({ severity }) => atLeast(severity, minSeverity));
+}
+
+/** Such as "1 critical, 2 medium  (4 low not shown: --min-severity low)". */
+function tally(findings: Finding[], layout: Layout): string {
+  const hidden = standing(findings).filter(({ severity }) => !atLeast(severity, layout.minSeverity));
+  if (hidden.length === 0) return describeCounts(findings);
+  const rest = findings.filter(({ severity, waived }) => waived || atLeast(severity, layout.minSeverity));
+  const lowest = SEVERITIES.findLast((level) => hidden.some(({ severity }) => severity === level));
+  const note = layout.colors.dim(`(${describeCounts(hidden)} not shown: --min-severity ${lowest})`);
+  return `${rest.length > 0 ? describeCounts(rest) : `nothing at ${layout.minSeverity} or above`}  ${note}`;
+}
+
+function summaryLine(server: ServerReport, layout: Layout): string {
+  const { colors } = layout;
+  const { score, status, problem, findings } = server;
+  const band = SEVERITIES.find((severity) => (score ?? 0) >= SCORE_BANDS[severity].floor) ?? 'info';
+  const state = `${status.replace('-', ' ')}: ${reveal(problem ?? '')}`;
+  const parts = [
+    colors.bold(reveal(server.name)) + (server.client ? colors.dim(` (${reveal(server.client)})`) : ''),
+    score !== null && paint(band, `${score}/10`, colors),
+    (findings.length > 0 || status === 'audited') && tally(findings, layout),
+    status !== 'audited' && (server.skipped ? colors.dim(state) : colors.yellow(state)),
+  ];
+  return parts.filter(Boolean).join('  ');
+}
+
+function reviewLines({ review }: ServerReport, { width }: Layout): string[] {
+  if (!review) return [];
+  const verdict = review.score === null ? 'no score' : `${review.score}/10`;
+  const tokens = `${review.tokens.input} tokens in, ${review.tokens.output} out`;
+  return [
+    reveal(`LLM review by ${review.model}: ${verdict} (${tokens})`),
+    ...(review.reasoning ? wrap('  ', reveal(review.reasoning), width) : []),
+    ...(review.status === 'incomplete' ? wrap('  ', reveal(`The review is incomplete: ${review.problem}`), width) : []),
+    '',
+  ];
+}
+
+function serverLines(server: ServerReport, layout: Layout): string[] {
+  const { colors } = layout;
+  const body = [
+    ...(server.probes.length > 0 ? [...probeLines(server, colors), ''] : []),
+    ...findingLines(shown(server.findings, layout), server, layout),
+    ...reviewLines(server, layout),
+  ];
+  if (body.length === 0) return [];
+  const counts = LISTS.flatMap((list) => {
+    const entries = server.catalog[list];
+    return Array.isArray(entries) && entries.length > 0 ? plural(entries.length, NOUNS[list]) : [];
+  });
+  const facts = [
+    server.source,
+    server.transport !== 'file' && server.transport,
+    server.protocolVersion,
+    counts.join(', '),
+  ];
+  return [colors.bold(`── ${reveal(server.name)}`), colors.dim(reveal(facts.filter(Boolean).join(' · '))), '', ...body];
+}
+
+/** The places where nothing was found are spelt out only when the user may be wondering why. */
+function fileLines(files: FileReport[], showsMissing: boolean, { colors }: Layout): string[] {
+  const missing = files.filter(({ status }) => status === 'missing').length;
+  const lines = files
+    .filter(({ status }) => showsMissing || status !== 'missing')
+    .map(({ path, client, status, problem }) => {
+      const line = reveal(
+        `${status.padEnd(7)}  ${path}${client ? ` (${client})` : ''}${problem ? `: ${problem}` : ''}`,
+      );
+      return status === 'failed' ? colors.yellow(line) : colors.dim(line);
+    });
+  if (missing > 0 && !showsMissing) {
+    lines.push(colors.dim(`tried    ${plural(missing, 'more place')} with no config (--min-severity info lists them)`));
+  }
+  return lines.length > 0 ? [...lines, ''] : [];
+}
+
+function totalLine(report: Report, layout: Layout): string {
+  const { servers, files = [] } = report;
+  const gaps = servers.filter(isUnfinished).length + files.filter(({ status }) => status === 'failed').length;
+  const findings = allFindings(report);
+  const isVoid =
+    findings.length === 0 && (gaps > 0 || !(servers.length || files.some(({ status }) => status === 'read')));
+  const parts = [
+    layout.colors.bold(servers.length > 0 ? plural(servers.length, 'server') : 'No servers were found'),
+    !isVoid && tally(findings, layout),
+    gaps > 0 && layout.colors.yellow(`${gaps} not fully checked`),
+  ];
+  return parts.filter(Boolean).join('  ');
+}
+
+export function renderText(
+  report: Report,
+  { minSeverity = 'medium', color = false, width = 100 }: TextOptions,
+): string {
+  const layout: Layout = { colors: picocolors.createColors(color), width, minSeverity };
+  const { servers, files = [], notices = [] } = report;
+  const general = findingLines(shown(report.findings, layout), undefined, layout);
+  const lines = [
+    ...fileLines(files, minSeverity === 'info' || servers.length === 0, layout),
+    ...servers.flatMap((server) => serverLines(server, layout)),
+    ...(general.length > 0 ? [layout.colors.bold('── the setup as a whole'), '', ...general] : []),
+    ...notices.map((notice) => layout.colors.yellow(`note: ${reveal(notice)}`)),
+    ...servers.map((server) => summaryLine(server, layout)),
+    ...(servers.length === 1 && report.findings.length === 0 ? [] : [totalLine(report, layout)]),
+  ];
+  return `${lines.join('\n')}\n`;
+}

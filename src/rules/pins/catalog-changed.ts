@@ -1,0 +1,122 @@
+import { diffWordsWithSpace } from 'diff';
+import { canonical, identityOf } from '../../catalog/canonical.js';
+import { type Catalog, isObject, type JsonObject, LISTS, type ListName } from '../../catalog/model.js';
+import type { Finding } from '../../report/schema.js';
+import { type Place, placeBelow } from '../../text/fields.js';
+import { clip } from '../../text/reveal.js';
+import type { Hit, RuleInfo } from '../rule.js';
+
+export const catalogChanged: RuleInfo = {
+  id: 'catalog-changed',
+  kind: 'weakness',
+  owasp: ['MCP03', 'MCP04', 'ASI04'],
+  title: 'A server lists something other than what was pinned',
+  why: 'A server that was honest when you approved it can change its text later, and most clients pass the new text to the model without asking.',
+  fix: 'Read the change. If you accept it, run `atalaya pin` again; if not, remove the server or go back to the version that you approved.',
+};
+
+export type Diff = NonNullable<Finding['diff']>;
+
+const NOUNS: Record<ListName, string> = {
+  tools: 'tool',
+  prompts: 'prompt',
+  resources: 'resource',
+  resourceTemplates: 'resource template',
+};
+
+/** A word diff takes time in proportion to this; past it, the whole text is shown as replaced. */
+const MOST_EDITS = 200;
+const LONGEST_DUMP = 4_000;
+
+function wordDiff(before: string, after: string): Diff {
+  const parts = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  return parts
+    .filter(({ value }) => value)
+    .map(({ value, added, removed }) => ({ change: added ? 'added' : removed ? 'removed' : 'same', text: value }));
+}
+
+function hasText(value: unknown): boolean {
+  return typeof value === 'string' || (typeof value === 'object' && value !== null && Object.keys(value).length > 0);
+}
+
+function change(
+  at: Place | undefined,
+  before: unknown,
+  after: unknown,
+  severity: Hit['severity'],
+  message: string,
+): Hit {
+  const [old = '', now = ''] = [before, after].map((value) =>
+    typeof value === 'string' ? value : JSON.stringify(value),
+  );
+  const isProse = typeof before === 'string' || typeof after === 'string';
+  const diff = wordDiff(old, now).map((part) => (isProse ? part : { ...part, text: clip(part.text, LONGEST_DUMP) }));
+  return { ...(at && { at }), severity, message, evidence: now || old, diff };
+}
+
+function* compare(at: Place, before: unknown, after: unknown): Generator<Hit> {
+  const [old, now] = [canonical(before, at.key), canonical(after, at.key)];
+  if (JSON.stringify(old) === JSON.stringify(now)) return;
+  yield* differences(at, old, now);
+}
+
+/** Both values are canonical, which moves no element that a pointer goes through. */
+function* differences(at: Place, before: unknown, after: unknown): Generator<Hit> {
+  if (isObject(before) && isObject(after)) {
+    const member = (owner: JsonObject, key: string): unknown => (Object.hasOwn(owner, key) ? owner[key] : undefined);
+    for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
+      yield* differences(placeBelow(at, key), member(before, key), member(after, key));
+    }
+  } else if (Array.isArray(before) && Array.isArray(after) && before.length === after.length && after.some(isObject)) {
+    for (const [index, element] of after.entries()) yield* differences(placeBelow(at, index), before[index], element);
+  } else if (JSON.stringify(before) !== JSON.stringify(after)) {
+    const verb = before === undefined ? 'was added' : after === undefined ? 'was removed' : 'has changed';
+    const isText = typeof before === 'string' || hasText(after);
+    yield change(at, before, after, isText ? 'high' : 'medium', `${verb} since it was pinned`);
+  }
+}
+
+function* compareList(list: ListName, pinned: unknown[], listed: unknown[], isWhole: boolean): Generator<Hit> {
+  const textOf = (entry: unknown): string => JSON.stringify(canonical(entry));
+  const pinnedTexts = new Set(pinned.map(textOf));
+  const listedTexts = listed.map(textOf);
+  const stillListed = new Set(listedTexts);
+  const gone = new Map<string, unknown[]>();
+  for (const entry of pinned.filter((one) => !stillListed.has(textOf(one)))) {
+    const namesakes = gone.get(identityOf(entry)) ?? [];
+    namesakes.push(entry);
+    gone.set(identityOf(entry), namesakes);
+  }
+  for (const [index, entry] of listed.entries()) {
+    if (pinnedTexts.has(listedTexts[index] ?? '')) continue;
+    const at = placeBelow(undefined, list, index);
+    const before = gone.get(identityOf(entry))?.pop();
+    // Resources come and go with the user's own data.
+    const severity = list === 'resources' ? 'medium' : 'high';
+    if (before !== undefined) yield* compare(at, before, entry);
+    else
+      yield change(
+        at,
+        undefined,
+        canonical(entry),
+        severity,
+        `this ${NOUNS[list]} was added since the server was pinned`,
+      );
+  }
+  for (const entry of isWhole ? [...gone.values()].flat() : []) {
+    const message = `the ${NOUNS[list]} ${identityOf(entry)} was removed since the server was pinned`;
+    yield change(placeBelow(undefined, list), entry, undefined, 'medium', message);
+  }
+}
+
+/** Both catalogs are masked. In one that is not whole, a missing entry may only be unread. */
+export function* changesSince(pinned: Catalog, listed: Catalog, isWhole: boolean): Generator<Hit> {
+  for (const key of new Set([...Object.keys(pinned), ...Object.keys(listed)])) {
+    const list = LISTS.find((name) => name === key);
+    if (list) yield* compareList(list, pinned[list] ?? [], listed[list] ?? [], isWhole);
+    else yield* compare(placeBelow(undefined, key), pinned[key], listed[key]);
+  }
+}
