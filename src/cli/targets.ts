@@ -1,0 +1,120 @@
+// What `audit` and `pin` share: from a command line to targets and options.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { AuditOptions, ConsentRequest, Target } from '../audit/options.js';
+import { UsageError } from '../errors.js';
+import { reveal } from '../text/reveal.js';
+import { addConnectionFlags, type ConnectionFlags } from './flags.js';
+import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
+import { showProgress } from './progress.js';
+import { canAsk, confirm, untilInterrupted } from './terminal.js';
+
+export const LOCK_FILE = 'atalaya.lock';
+const CONFIG_FILE = 'atalaya.config.json';
+
+export interface TargetFlags extends ConnectionFlags, GuardFlags {
+  name?: string;
+  login?: boolean;
+  config?: string;
+  concurrency?: number;
+}
+
+export function addTargetFlags(command: Command): Command {
+  command
+    .usage('[options] [target...] [-- command...]')
+    .argument(
+      '[target...]',
+      "URLs, saved catalogs, client configs or folders; with none, this machine's client configs",
+    );
+  addConnectionFlags(command, 'start or contact the servers in configs without asking')
+    .option('--name <name>', 'what to call the one URL or -- command in reports, pins and waivers')
+    .option('--login', 'log in with OAuth when a server asks for it')
+    .option('--config <file>', `trust this file's waivers and consent (${CONFIG_FILE} is otherwise found, but limited)`)
+    .option(
+      '--concurrency <count>',
+      'how many servers to read at once (default: 10)',
+      wholeNumber('--concurrency', 1, 256),
+    );
+  return addNetworkFlags(command);
+}
+
+function toTarget(word: string): Target {
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(word)) return { url: word };
+  const isBareAddress = /^(?:localhost|[\d.]+|\[[\da-f:]+\]):\d+(?:\/|$)/i.test(word) && !existsSync(word);
+  return isBareAddress ? { url: `http://${word}` } : { path: word };
+}
+
+async function targetsOf(words: string[], [command, ...args]: string[], flags: TargetFlags): Promise<Target[]> {
+  const targets = words.map(toTarget);
+  const urls = targets.filter((target) => 'url' in target);
+  if (command === undefined && process.argv.includes('--')) throw new UsageError('a command must follow --');
+  if (flags.header && urls.length !== 1) {
+    throw new UsageError('--header needs exactly one URL target, so that it goes only where it was meant');
+  }
+  if (flags.env && command === undefined && words.length > 0 && urls.length === words.length) {
+    throw new UsageError('--env is for a -- command or a config; a URL takes --header');
+  }
+  if (urls[0] && flags.header) urls[0].headers = flags.header;
+  if (command !== undefined) targets.push({ command, args, env: flags.env });
+  const [only, ...others] = targets.filter((target) => 'url' in target || 'command' in target);
+  if (flags.name !== undefined) {
+    if (!only || others.length > 0) throw new UsageError('--name needs exactly one URL or -- command');
+    only.name = flags.name;
+  }
+  return targets.length > 0 ? targets : (await import('../clients/discover.js')).discoverConfigs();
+}
+
+function findConfig(words: string[]): AuditOptions['config'] {
+  const [first = '.'] = words;
+  const found = ['.', first, path.dirname(first)].map((folder) => path.join(folder, CONFIG_FILE)).find(existsSync);
+  return found ? { path: found, trusted: false } : undefined;
+}
+
+function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boolean> {
+  const { name, client, location, transport, source, cwd, variables, files, headers } = request;
+  const facts = {
+    [transport === 'stdio' ? 'command' : 'URL']: source,
+    folder: cwd,
+    variables: variables.join(', '),
+    files: files.join(', '),
+    headers: headers.join(', '),
+  };
+  const lines = [
+    `${name} (${client}, ${location.file}:${location.line})`,
+    ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(9)}  ${value}` : [])),
+  ];
+  process.stderr.write(`\n${lines.map(reveal).join('\n')}\n`);
+  return confirm(transport === 'stdio' ? 'Start it?' : 'Contact it?', signal);
+}
+
+/** Runs the work with progress, prompts and Ctrl-C in place, and hands its result to `finish` once the screen is clear. */
+export async function withTargets<T>(
+  { words, afterDashes, flags }: { words: string[]; afterDashes: string[]; flags: TargetFlags },
+  work: (targets: Target[], options: AuditOptions) => Promise<T>,
+  finish: (result: T) => Promise<void> | void,
+): Promise<void> {
+  const { allowAddresses, proxyUrl } = guardOptions(flags);
+  const targets = await targetsOf(words, afterDashes, flags);
+  await untilInterrupted(async (signal) => {
+    const progress = showProgress();
+    async function login(page: URL, name: string): Promise<void> {
+      progress.say(reveal(`${name}: log in at ${page.href}`));
+      // Where no browser opens, the user has the address above.
+      if (canAsk()) await (await import('open')).default(page.href).catch(() => {});
+    }
+    const result = await work(targets, {
+      signal,
+      onProgress: progress.update,
+      consent: flags.yes || (canAsk() && ((request) => askConsent(request, signal))),
+      timeoutMs: flags.timeout * 1000,
+      concurrency: flags.concurrency,
+      env: afterDashes.length === 0 ? flags.env : undefined,
+      config: flags.config ? { path: flags.config, trusted: true } : findConfig(words),
+      login: flags.login ? login : undefined,
+      allowAddresses: allowAddresses && [...allowAddresses],
+      proxyUrl,
+    }).finally(progress.stop);
+    await finish(result);
+  });
+}
