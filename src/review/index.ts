@@ -1,0 +1,99 @@
+import pLimit from 'p-limit';
+import type { LlmOptions } from '../audit/options.js';
+import { messageOf } from '../errors.js';
+import type { Review } from '../report/review-schema.js';
+import type { ServerReport } from '../report/schema.js';
+import { toListing } from '../text/fields.js';
+import { createMask } from '../text/mask.js';
+import { type Entry, nextBatch, partsOf, sizeOf } from './entries.js';
+import { ReviewFailure } from './failure.js';
+import { type Connection, connectModel } from './model.js';
+import { Opinion, plainText } from './opinion.js';
+import { promptFor } from './prompt.js';
+import { resolveSettings } from './settings.js';
+import { isOnThisMachine } from './transport.js';
+
+export interface Reviewer {
+  /** Sets `server.review` and appends the model's findings. It never rejects. */
+  review(server: ServerReport, signal?: AbortSignal): Promise<void>;
+}
+
+/** In characters of catalog text. */
+const LARGEST_BATCH = 48_000;
+const SMALLEST_BATCH = 1_500;
+/** A server chooses how much it lists, and the user pays for every token. */
+const MOST_REQUESTS = 50;
+const SERVERS_AT_ONCE = 4;
+/** After this many servers in a row, an endpoint that is down is not waited for again. */
+const MOST_OUTAGES = 3;
+
+export function createReviewer(options: LlmOptions, connection: Connection = {}): Reviewer {
+  const settings = resolveSettings(options, process.env);
+  const ask = connectModel(settings, connection);
+  const mask = createMask([settings.credential?.value.split(' ').at(-1) ?? '']);
+  // A local model answers one request at a time, and the others would spend their deadline in its queue.
+  const limit = pLimit(isOnThisMachine(settings) ? 1 : SERVERS_AT_ONCE);
+  let outages: string[] = [];
+
+  /** Gives what kept the model from reading everything, if anything did. */
+  async function read(
+    server: ServerReport,
+    opinion: Opinion,
+    tokens: Review['tokens'],
+    signal?: AbortSignal,
+  ): Promise<string | undefined> {
+    let waiting = partsOf(toListing(server.catalog));
+    const total = waiting.length;
+    const missed = new Set<Entry>();
+    const problems = new Set<string>();
+    let room = LARGEST_BATCH;
+    for (let requests = 0; waiting.length > 0; requests++) {
+      if (signal?.aborted) return 'it was cancelled';
+      if (outages.length >= MOST_OUTAGES)
+        return `not tried, after ${MOST_OUTAGES} failures in a row: ${outages.at(-1)}`;
+      if (requests === MOST_REQUESTS) {
+        problems.add(`the catalog needs more than the limit of ${MOST_REQUESTS} requests`);
+        break;
+      }
+      const { batch, rest } = nextBatch(waiting, room);
+      const prompt = promptFor(batch, server.findings, room);
+      try {
+        opinion.add(await ask(prompt, tokens, signal), batch, prompt);
+      } catch (error) {
+        if (signal?.aborted) return 'it was cancelled';
+        if (!(error instanceof ReviewFailure)) throw error;
+        if (error.scope === 'size' && room > SMALLEST_BATCH) {
+          room = Math.max(SMALLEST_BATCH, Math.floor(sizeOf(batch) / 2));
+          continue;
+        }
+        problems.add(error.message);
+        if (error.scope === 'endpoint') outages.push(error.message);
+        if (error.scope !== 'batch') break;
+        for (const { entry } of batch) missed.add(entry);
+      }
+      outages = [];
+      waiting = rest;
+    }
+    for (const { entry } of waiting) missed.add(entry);
+    if (missed.size === 0) return undefined;
+    const extent = missed.size < total ? `${missed.size} of ${total} entries were not reviewed: ` : '';
+    return extent + [...problems].join('; ');
+  }
+
+  return {
+    async review(server, signal) {
+      const opinion = new Opinion(server, mask);
+      const tokens = { input: 0, output: 0 };
+      const problem = await limit(read, server, opinion, tokens, signal).catch(messageOf);
+      server.review = {
+        status: problem === undefined ? 'complete' : 'incomplete',
+        ...(problem !== undefined && { problem: plainText(problem, mask) }),
+        model: settings.model,
+        endpoint: mask(settings.baseUrl),
+        ...opinion.summary,
+        tokens,
+      };
+      server.findings.push(...opinion.findings);
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import OpenAI, { APIError } from 'openai';
+import { z } from 'zod';
+import type { AuditOptions } from '../audit/options.js';
+import type { Review } from '../report/review-schema.js';
+import { type Answer, answerJsonSchema, parseAnswer } from './answer.js';
+import { retryDelay, toFailure, wordsOfError } from './api-errors.js';
+import { ReviewFailure } from './failure.js';
+import type { Prompt } from './prompt.js';
+import type { Settings } from './settings.js';
+import { createTransport } from './transport.js';
+
+export type Connection = Pick<AuditOptions, 'timeoutMs' | 'proxyUrl'>;
+type Parameters = Partial<OpenAI.ChatCompletionCreateParamsNonStreaming>;
+
+/** Adds what it spends to `tokens`, even when it then fails with a ReviewFailure. */
+export type Ask = (prompt: Prompt, tokens: Review['tokens'], signal?: AbortSignal) => Promise<Answer>;
+
+const DEFAULT_TIMEOUT_MS = 300_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const RETRIES = 2;
+
+const count = z.int().nonnegative().catch(0);
+const completionSchema = z.object({
+  choices: z.array(
+    z.object({
+      finish_reason: z.string().nullish(),
+      message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }).nullish(),
+    }),
+  ),
+  usage: z.object({ prompt_tokens: count, completion_tokens: count }).nullish(),
+});
+
+/** A part of the request that services disagree on: its forms, best first, and how a refusal names it. */
+interface Dialect {
+  refusal: RegExp;
+  forms: Parameters[];
+}
+
+function dialectsOf({ service }: Settings): Dialect[] {
+  const isCompatible = service === 'compatible';
+  const json_schema = { name: 'review', strict: true, schema: answerJsonSchema(isCompatible) };
+  // The newer limit counts a model's hidden reasoning too. Some compatible servers ignore it without a word.
+  const limits = [{ max_completion_tokens: 16_000 }, { max_tokens: 4_000 }];
+  return [
+    {
+      refusal: /response.format|json.(?:schema|object)|grammar|structured output/i,
+      forms: [
+        { response_format: { type: 'json_schema', json_schema } },
+        { response_format: { type: 'json_object' } },
+        {},
+      ],
+    },
+    { refusal: /max_(?:completion_)?tokens/, forms: [...(isCompatible ? limits.toReversed() : limits), {}] },
+    { refusal: /temperature/i, forms: [{ temperature: 0 }, {}] },
+  ];
+}
+
+/** Ollama drops what does not fit and reports no error. The only sign is a prompt just as long as a context window. */
+function fillsWindow(promptTokens: number): boolean {
+  return promptTokens > 2000 && Math.abs(promptTokens - 2 ** Math.round(Math.log2(promptTokens))) <= 4;
+}
+
+function readCompletion(body: unknown, tokens: Review['tokens'], { service }: Settings): Answer {
+  const { data } = completionSchema.safeParse(body);
+  const choice = data?.choices[0];
+  tokens.input += data?.usage?.prompt_tokens ?? 0;
+  tokens.output += data?.usage?.completion_tokens ?? 0;
+  if (!choice) throw new ReviewFailure('endpoint', 'the answer is not a chat completion: check the address');
+  if (service === 'compatible' && fillsWindow(data?.usage?.prompt_tokens ?? 0)) {
+    throw new ReviewFailure('size', "the model's context is too small, and the server cut the text");
+  }
+  const { finish_reason: reason, message } = choice;
+  if (message?.refusal) throw new ReviewFailure('batch', `the model refused: ${message.refusal}`);
+  if (reason === 'content_filter') throw new ReviewFailure('batch', "the service's content filter blocked the answer");
+  if (reason === 'length') throw new ReviewFailure('batch', "the model's answer was cut off at its length limit");
+  if (!message?.content) throw new ReviewFailure('batch', "the model's answer is empty");
+  return parseAnswer(message.content);
+}
+
+export function connectModel(settings: Settings, { timeoutMs = DEFAULT_TIMEOUT_MS, proxyUrl }: Connection): Ask {
+  const client = new OpenAI({
+    baseURL: settings.baseUrl,
+    defaultQuery: settings.query,
+    // The package insists on a key. The transport adds the real one, where there is one.
+    apiKey: 'unused',
+    adminAPIKey: null,
+    defaultHeaders: { authorization: null },
+    fetch: createTransport(settings, proxyUrl),
+    // Its own retries sleep for as long as the server asks, and cannot be cancelled.
+    maxRetries: 0,
+    timeout: LONGEST_TIMER_MS,
+    // OPENAI_LOG would print into a report on stdout.
+    logLevel: 'off',
+  });
+  const dialects = dialectsOf(settings);
+
+  /** Moves on from a form that was refused, unless a request at the same time already has. */
+  function adapt(error: APIError, sent: (Parameters | undefined)[]): boolean {
+    if (![400, 422, 500, 501].includes(error.status ?? 0) || toFailure(error, settings).scope !== 'endpoint')
+      return false;
+    return dialects.some(({ refusal, forms }, index) => {
+      if (!refusal.test(wordsOfError(error)) || sent[index] === forms.at(-1)) return false;
+      if (sent[index] === forms[0]) forms.shift();
+      return true;
+    });
+  }
+
+  async function complete({ system, user }: Prompt, signal: AbortSignal): Promise<unknown> {
+    const messages: OpenAI.ChatCompletionMessageParam[] = [
+      { role: 'system', content: system },
+      { role: 'user', content: user },
+    ];
+    for (let retries = 0; ; ) {
+      const sent = dialects.map(({ forms }) => forms[0]);
+      try {
+        return await client.chat.completions.create(Object.assign({ model: settings.model, messages }, ...sent), {
+          signal,
+        });
+      } catch (error) {
+        if (!(error instanceof APIError)) throw error;
+        if (adapt(error, sent)) continue;
+        const delay = retries < RETRIES ? retryDelay(error, retries++) : undefined;
+        if (delay === undefined) throw error;
+        // A deadline that passes during the wait must not hide why we were waiting.
+        await sleep(delay, undefined, { signal }).catch(() => Promise.reject(toFailure(error, settings)));
+      }
+    }
+  }
+
+  return async (prompt, tokens, signal) => {
+    const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
+    try {
+      const body = await complete(prompt, AbortSignal.any(signal ? [signal, deadline] : [deadline]));
+      return readCompletion(body, tokens, settings);
+    } catch (error) {
+      if (error instanceof ReviewFailure || !deadline.aborted) throw toFailure(error, settings);
+      throw new ReviewFailure('endpoint', `the model timed out after ${timeoutMs / 1000} s: allow more with --timeout`);
+    }
+  };
+}
