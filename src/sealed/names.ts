@@ -8,6 +8,8 @@ import path from 'node:path';
  */
 export const resolverAddress = (): string => (existsSync('/etc/resolv.conf') ? '127.0.0.53' : '127.0.0.1');
 
+export const OWN_NAME_ADDRESS = '127.0.1.1';
+
 /** systemd-resolved and Avahi answer over Unix sockets, which a network namespace does not cut. */
 export function withPlainDns(nsswitch: string): string {
   return `${nsswitch.replace(/^\s*hosts\s*:.*$/gm, '').trimEnd()}\nhosts: files dns\n`;
@@ -17,7 +19,7 @@ export function withPlainDns(nsswitch: string): string {
 export function writeNameFiles(folder: string): void {
   const files: Record<string, (original: string) => string> = {
     'resolv.conf': () => `nameserver ${resolverAddress()}\nsearch .\n`,
-    hosts: () => `127.0.0.1 localhost\n::1 localhost\n127.0.1.1 ${hostname()}\n`,
+    hosts: () => `127.0.0.1 localhost\n::1 localhost\n${OWN_NAME_ADDRESS} ${hostname()}\n`,
     'nsswitch.conf': (original) => withPlainDns(readFileSync(original, 'utf8')),
   };
   mkdirSync(folder);

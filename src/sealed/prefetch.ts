@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { messageOf } from '../errors.js';
 import type { CommandLine } from './programs.js';
 
 /** A command that downloads its package when it starts, which a sealed one cannot do. */
@@ -14,6 +17,8 @@ export interface Launcher {
 export interface DownloadOptions {
   env: NodeJS.ProcessEnv;
   cwd?: string | undefined;
+  /** A folder for temporary files that is removed even if we are killed. */
+  within?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -33,8 +38,8 @@ const UV_OPTIONS_WITH_VALUE = new Set(
 );
 
 function npmLauncher(command: string, lead: string[], rest: string[]): Launcher | undefined {
-  // A shell of the user's own would replace ours, and run the server.
-  if (rest.some((word) => /^--(script-)?shell(=|$)/.test(word))) return undefined;
+  // A shell of the user's own would replace ours and run the server, and Windows cannot run ours.
+  if (process.platform === 'win32' || rest.some((word) => /^--(script-)?shell(=|$)/.test(word))) return undefined;
   return {
     download(folder) {
       const shell = path.join(folder, 'install-only');
@@ -69,24 +74,28 @@ export function launcherOf({ command, args }: CommandLine): Launcher | undefined
   return isToolRun ? uvLauncher(command, ['tool', 'run'], args.slice(2)) : undefined;
 }
 
-/** Runs a launcher's download outside the namespace. Gives the end of its output if it failed: the cache may still do. */
-export function download({ command, args }: CommandLine, options: DownloadOptions): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    const child = spawn(command, args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+/** Runs a launcher's download outside the namespace. Gives the start of its errors if it failed: the cache may still do. */
+export async function download(launcher: Launcher, options: DownloadOptions): Promise<string | undefined> {
+  const folder = mkdtempSync(path.join(options.within ?? path.resolve(tmpdir()), 'atalaya-'));
+  try {
+    const { command, args } = launcher.download(folder);
+    const { env, cwd, signal } = options;
+    const child = spawn(command, args, { env, cwd, signal, stdio: ['ignore', 'ignore', 'pipe'] });
     let stderr = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-2_000);
     });
-    child.on('error', (error) => resolve(error.message));
-    child.on('close', (code) =>
-      resolve(
-        code === 0
-          ? undefined
-          : stderr
-              .trim()
-              .split(/\s*\n\s*/, 3)
-              .join(' | '),
-      ),
-    );
-  });
+    const [code] = await once(child, 'close');
+    return code === 0
+      ? undefined
+      : stderr
+          .trim()
+          .split(/\s*\n\s*/, 3)
+          .join(' | ') || `${command} failed`;
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    return messageOf(error);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

@@ -1,0 +1,62 @@
+import { createWriteStream, openSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { messageOf, UsageError } from '../errors.js';
+import { decisionLog } from '../proxy/log.js';
+import type { Ending } from '../run/child.js';
+import { parseRoute } from '../run/forward.js';
+import { run } from '../run/index.js';
+import { reveal } from '../text/reveal.js';
+import { addGuardFlags, type GuardFlags, guardOptions } from './guard-flags.js';
+
+interface Flags extends GuardFlags {
+  forward?: string[];
+  log?: string;
+  requireSealed?: boolean;
+}
+
+const warn = (message: string): void => void process.stderr.write(`atalaya run: ${reveal(message)}\n`);
+
+function openLog(file: string | undefined): NodeJS.WritableStream {
+  // A log that can no longer be written must not take the server's network down.
+  if (file === undefined) return process.stderr.on('error', () => {});
+  try {
+    const log = createWriteStream(file, { fd: openSync(file, 'a', 0o600) });
+    return log.on('error', (error) => warn(`--log: ${error.message}`));
+  } catch (error) {
+    throw new UsageError(`--log: ${messageOf(error)}`);
+  }
+}
+
+/** Once the log is written, ends as the server did. Node would ignore SIGPIPE, and open a debugger on SIGUSR1. */
+function endLike({ code, signal }: Ending): void {
+  process.exitCode = code ?? 128 + constants.signals[signal];
+  if (signal && signal !== 'SIGPIPE' && signal !== 'SIGUSR1')
+    process.once('exit', () => process.kill(process.pid, signal));
+}
+
+export function configure(command: Command, afterDashes: string[]): void {
+  addGuardFlags(command.usage('[options] -- command...'))
+    .option(
+      '--forward <host:port>',
+      'open one TCP route, such as to a database (repeatable)',
+      (route: string, earlier: string[] = []) => [...earlier, route],
+    )
+    .option('--log <file>', 'append decisions to this file instead of stderr')
+    .option('--require-sealed', 'refuse to start where the guard would be only advisory')
+    .allowExcessArguments()
+    .action(async (flags: Flags) => {
+      const [program, ...args] = afterDashes;
+      if (!program || command.args.length > 0) {
+        throw new UsageError("the server's command goes after --, as in: atalaya run -- node server.js");
+      }
+      const options = {
+        guard: guardOptions(flags),
+        routes: (flags.forward ?? []).map(parseRoute),
+        requireSealed: flags.requireSealed ?? false,
+        onDecision: decisionLog(openLog(flags.log)),
+        warn,
+      };
+      endLike(await run({ command: program, args }, options));
+    });
+}

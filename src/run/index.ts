@@ -1,0 +1,78 @@
+import type { Server } from 'node:net';
+import { UsageError } from '../errors.js';
+import { authorityOf } from '../guard/hosts.js';
+import type { PolicyOptions } from '../guard/policy.js';
+import type { ProxyDecision, ProxyOptions } from '../proxy/index.js';
+import { CannotSeal, type Sealed, seal } from '../sealed/index.js';
+import { download, launcherOf } from '../sealed/prefetch.js';
+import { type CommandLine, findProgram, startsElsewhere } from '../sealed/programs.js';
+import { type Ending, runChild } from './child.js';
+import { proxiedEnvironment, proxyVariableIn } from './environment.js';
+import { forward, type Route } from './forward.js';
+import { guardedResolver } from './resolver.js';
+
+export interface RunOptions {
+  guard: PolicyOptions & { proxyUrl?: string };
+  routes: Route[];
+  requireSealed: boolean;
+  onDecision(decision: ProxyDecision): void;
+  warn(message: string): void;
+}
+
+async function sealIfPossible({ requireSealed, warn }: RunOptions): Promise<Sealed | undefined> {
+  try {
+    return await seal();
+  } catch (error) {
+    if (!(error instanceof CannotSeal)) throw error;
+    if (requireSealed) throw new Error(`not started, because --require-sealed was given and ${error.message}`);
+    warn(`the guard is only advisory, because ${error.message}. Code that ignores proxy settings is not stopped`);
+    return undefined;
+  }
+}
+
+/** The package comes from outside the guard, so that an allowlist need not name a registry. */
+async function withPackage(line: CommandLine, within: string | undefined, { warn }: RunOptions): Promise<CommandLine> {
+  const launcher = launcherOf(line);
+  if (!launcher) return line;
+  const problem = await download(launcher, { env: process.env, within });
+  if (problem) warn(`its package could not be fetched, so it starts from the cache: ${problem}`);
+  return launcher.offline;
+}
+
+/** `server.listen` takes a listening server as well as an address, and goes on with its socket. */
+const adopt = (listener: Server): ProxyOptions['listen'] => listener as unknown as ProxyOptions['listen'];
+
+/** Runs a command behind a private proxy, sealed where this machine can, until the command ends. */
+export async function run(line: CommandLine, options: RunOptions): Promise<Ending> {
+  const { guard, routes, onDecision, warn } = options;
+  const elsewhere = startsElsewhere(line.command);
+  if (elsewhere) throw new UsageError(`${elsewhere}. Use atalaya run there, or point the server at atalaya proxy`);
+  if (process.platform !== 'win32' && !findProgram(line.command, process.env.PATH ?? '/usr/bin:/bin')) {
+    throw new UsageError(`the command ${line.command} was not found, or is not executable. Check its name and PATH`);
+  }
+  const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
+  if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
+
+  const cleanUp: (() => unknown)[] = [];
+  try {
+    const [sealed, { startProxy }] = await Promise.all([sealIfPossible(options), import('../proxy/index.js')]);
+    let listen: ProxyOptions['listen'] = { host: '127.0.0.1', port: 0 };
+    if (sealed) {
+      cleanUp.push(sealed.close);
+      const forwarding = await forward(sealed, routes, onDecision);
+      cleanUp.push(forwarding.close);
+      const names = sealed.serveNames(guardedResolver(guard, forwarding.addresses, onDecision));
+      listen = adopt((await Promise.all([sealed.listen('127.0.0.1', 0), names]))[0]);
+      sealed.stopMakingSockets();
+    }
+    const proxy = await startProxy({ ...guard, listen, onDecision });
+    cleanUp.push(() => proxy.close(0));
+
+    const direct = routes.map(({ host, port }) => authorityOf(host, port));
+    const env = proxiedEnvironment(process.env, proxy.url, direct);
+    const ready = await withPackage(line, sealed?.folder, options);
+    return await runChild(sealed?.enter(ready) ?? ready, env, (pid) => sealed?.killIfOrphaned(pid));
+  } finally {
+    for (const step of cleanUp.reverse()) await step();
+  }
+}
