@@ -19,6 +19,8 @@ export const imdsv1Enabled: RuleInfo = {
   examples: { flags: [saved('optional')], passes: [saved('required')] },
 };
 
+const GONE = new Set<unknown>(['terminated', 'shutting-down']);
+
 const membersOf = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
 
 /** The whole output, or what the usual `--query` expressions leave: lists of reservations or of instances. */
@@ -38,7 +40,7 @@ function instancesIn(document: unknown): JsonObject[] | undefined {
 
 function judgeInstance(instance: JsonObject, file: string): Finding[] {
   const options = isObject(instance.MetadataOptions) ? instance.MetadataOptions : {};
-  const isGone = isObject(instance.State) && /^(terminated|shutting-down)$/.test(String(instance.State.Name));
+  const isGone = isObject(instance.State) && GONE.has(instance.State.Name);
   if (isGone || options.HttpTokens === 'required' || options.HttpEndpoint === 'disabled') return [];
 
   const id = typeof instance.InstanceId === 'string' ? instance.InstanceId : '(no InstanceId)';

@@ -1,0 +1,119 @@
+import { messageOf, UsageError } from '../errors.js';
+import type { Report } from '../report/schema.js';
+import { createMask } from '../text/mask.js';
+import type { Case, Mode } from './cases.js';
+import { type ProbePlan, type ProbeSettings, type ProbeTarget, planTools } from './plan.js';
+import { probeReport, unprobedReport } from './report.js';
+import { openSession, type Session } from './session.js';
+import { openStage, type Stage } from './stage.js';
+import { checkTarget, describeProbeTarget } from './target.js';
+import { runTrials } from './trials.js';
+
+export type { Case as ProbeCase } from './cases.js';
+export type { PlannedParameter, PlannedTool, ProbePlan, ProbeSettings, ProbeTarget } from './plan.js';
+
+export type ProbeProgress =
+  | { phase: 'downloading' | 'starting' }
+  /** `done` of `total` cases came before this one. */
+  | { phase: 'calling'; tool: string; parameter: string; case: Case; done: number; total: number };
+
+export interface ProbeOptions {
+  /** Aborting stops the server and the canaries, then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: ProbeProgress) => void;
+}
+
+export type PlanOptions = ProbeOptions & ProbeSettings;
+
+interface Opened {
+  plan: ProbePlan;
+  session: Session;
+  stage: Stage;
+}
+
+/** Starts the server, plans from what it lists now, and leaves nothing behind when `use` ends. */
+async function withServer<T>(
+  target: ProbeTarget,
+  { signal, onProgress, ...settings }: PlanOptions,
+  mode: Mode | undefined,
+  use: (opened: Opened) => Promise<T> | T,
+): Promise<T> {
+  checkTarget(target);
+  signal?.throwIfAborted();
+  const stage = await openStage(target, settings, mode);
+  const { name, source, secrets } = describeProbeTarget(target);
+  let session: Session | undefined;
+  try {
+    session = await openSession(target, stage, { ...settings, signal, onPhase: (phase) => onProgress?.({ phase }) });
+    signal?.throwIfAborted();
+    if (session.problem && !session.catalog.tools?.length) throw new Error(session.problem);
+    const tools = planTools(session.catalog, stage.mode, settings);
+    const plan = { target, settings, name, source, mode: stage.mode, reason: stage.reason, ...tools };
+    return await use({ plan, session, stage });
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof UsageError ? error : new Error(createMask(secrets)(messageOf(error)));
+  } finally {
+    await session?.close();
+    stage.close();
+  }
+}
+
+async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<Report> {
+  const trials = await runTrials(plan.tools, session, stage, {
+    ...plan.settings,
+    signal,
+    mask: createMask(describeProbeTarget(plan.target).secrets),
+    onCase: (step) => onProgress?.({ phase: 'calling', ...step }),
+  });
+  return probeReport(plan, session, trials);
+}
+
+function orFailed(target: ProbeTarget, signal: AbortSignal | undefined, report: Promise<Report>): Promise<Report> {
+  return report.catch((error) => {
+    if (signal?.aborted || error instanceof UsageError) throw error;
+    return unprobedReport(target, 'failed', error);
+  });
+}
+
+/** Starts or contacts the server and says what a probe would do. It calls no tool. */
+export function planProbe(target: ProbeTarget, options: PlanOptions = {}): Promise<ProbePlan> {
+  return withServer(target, options, undefined, ({ plan }) => plan);
+}
+
+/**
+ * Carries a plan out. The plan may have been stored or edited, so the host and the seal are checked again, and a
+ * tool is called only if a new plan would call it too.
+ */
+export function probe(plan: ProbePlan, options: ProbeOptions = {}): Promise<Report> {
+  const { signal, onProgress } = options;
+  const settings = { ...plan.settings, local: plan.mode !== 'sealed', signal, onProgress };
+  const report = withServer(plan.target, settings, plan.mode, (opened) => {
+    const { tools, skipped, mode } = opened.plan;
+    const changed = plan.tools.find(({ name }) => !tools.some((tool) => tool.name === name));
+    if (changed) throw new Error(`the tool ${changed.name} is no longer as it was planned. Make a new plan`);
+    const dropped = tools
+      .filter(({ name }) => !plan.tools.some((tool) => tool.name === name))
+      .map(({ name }) => ({ name, reason: 'it is not in the plan' }));
+    const reason = mode === plan.mode ? plan.reason : opened.plan.reason;
+    return carryOut({ ...opened, plan: { ...plan, mode, reason, skipped: [...skipped, ...dropped] } }, options);
+  });
+  return orFailed(plan.target, signal, report);
+}
+
+/** `planProbe` and `probe` with one start of the server, and a question between them. */
+export function planAndProbe(
+  target: ProbeTarget,
+  options: PlanOptions,
+  confirm: (plan: ProbePlan) => Promise<boolean>,
+): Promise<Report> {
+  const report = withServer(target, options, undefined, async (opened) => {
+    if (opened.plan.tools.length === 0 || (await confirm(opened.plan))) return carryOut(opened, options);
+    return unprobedReport(
+      target,
+      'not-connected',
+      'no tool was called, because the plan was not confirmed. Pass --yes',
+    );
+  });
+  return orFailed(target, options.signal, report);
+}

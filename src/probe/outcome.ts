@@ -1,0 +1,25 @@
+import type { ProbeResult } from '../report/probe-schema.js';
+
+export interface Outcome extends Pick<ProbeResult, 'verdict' | 'reason' | 'blind'> {
+  /** The case should have had a verdict, so the run cannot pass. */
+  isGap?: boolean;
+}
+
+/** Read when the run ends, so that a connection still counts if it comes after the tool's answer. */
+export type Reading = () => Outcome;
+
+export const HELD: Outcome = { verdict: 'held' };
+export const notTested = (reason: string): Outcome => ({ verdict: 'not-tested', reason });
+export const unfinished = (reason: string): Outcome => ({ ...notTested(reason), isGap: true });
+
+/** A case of several attempts is held only if none was reached, and none was cut short. */
+export function worstOf(outcomes: Outcome[]): Outcome {
+  return (
+    outcomes.find(({ verdict, blind }) => verdict === 'reached' && blind === false) ??
+    outcomes.find(({ verdict }) => verdict === 'reached') ??
+    outcomes.find(({ isGap }) => isGap) ??
+    outcomes.find(({ verdict }) => verdict === 'held') ??
+    outcomes[0] ??
+    notTested('the parameter takes no URL or host')
+  );
+}

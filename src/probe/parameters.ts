@@ -1,0 +1,112 @@
+import { isObject, type JsonObject } from '../catalog/model.js';
+import type { Item } from '../text/fields.js';
+import { wordsOf } from '../text/name-words.js';
+import { type Segment, toPointer } from '../text/pointer.js';
+import type { Shape } from './cases.js';
+import { Sampler } from './sample.js';
+import { createExpand, elementOf, listOf, type Plain, propertiesOf, typeOf } from './schema.js';
+import { shapesOf } from './shapes.js';
+
+export interface Parameter {
+  /** JSON Pointer into the arguments. */
+  pointer: string;
+  takes: Shape[];
+  /** A whole call. `{url}`, `{host}`, `{path}` and `{port}` stand for what the probe fills in. */
+  arguments: JsonObject;
+}
+
+interface Step {
+  name: string;
+  segments: Segment[];
+  /** The holder's description, which speaks for an array's elements too. */
+  description?: unknown;
+  /** Builds the arguments around a value at this place. */
+  around(value: unknown, shape: Shape): JsonObject;
+}
+
+const PLACEHOLDER = /^\{(url|host|path)\}$/;
+
+function* marked(value: unknown, segments: Segment[]): Iterable<[string, Shape]> {
+  const shape = typeof value === 'string' ? value.match(PLACEHOLDER)?.[1] : undefined;
+  if (shape) yield [toPointer(segments), shape as Shape];
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, member] of Object.entries(value)) yield* marked(member, [...segments, key]);
+}
+
+function overlay(base: unknown, top: unknown): unknown {
+  if (Array.isArray(base) && Array.isArray(top)) {
+    return Array.from({ length: Math.max(base.length, top.length) }, (_, at) => overlay(base[at], top[at]));
+  }
+  if (!isObject(base) || !isObject(top)) return top === undefined ? base : top;
+  const keys = new Set([...Object.keys(base), ...Object.keys(top)]);
+  return Object.fromEntries([...keys].map((key) => [key, overlay(ownMember(base, key), ownMember(top, key))]));
+}
+
+const ownMember = (object: JsonObject, key: string): unknown => (Object.hasOwn(object, key) ? object[key] : undefined);
+
+/** A copy of the arguments with a value at one place. */
+export function withValueAt(root: unknown, [key, ...rest]: readonly string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  if (Array.isArray(root)) return root.with(Number(key), withValueAt(root[Number(key)], rest, value));
+  const object = isObject(root) ? root : {};
+  return { ...object, [key]: withValueAt(ownMember(object, key), rest, value) };
+}
+
+/** Every place in a tool's arguments that takes a URL, a host or a URL's path. `overrides` may mark further ones. */
+export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[] {
+  const root = tool.value.inputSchema;
+  const expand = createExpand(root);
+  const toolText = `${wordsOf(tool.name).join(' ')}\n${tool.description.slice(0, 400)}`;
+  const sampler = new Sampler(expand, toolText);
+  const found = new Map<string, Parameter>();
+
+  function visitObject(plain: Plain, step: Step): void {
+    const properties = propertiesOf(plain.schema);
+    const port = Object.keys(properties).find((name) => /^(port|puerto)$/i.test(name));
+    const { additionalProperties } = plain.schema;
+    const members = Object.entries(properties).map(([key, schema]) => ({ key, name: key, schema }));
+    if (isObject(additionalProperties)) members.push({ key: 'test', name: step.name, schema: additionalProperties });
+    for (const { key, name, schema } of members) {
+      const around: Step['around'] = (value, shape) =>
+        step.around(
+          { ...sampler.object(plain), ...(port && shape === 'host' && { [port]: '{port}' }), [key]: value },
+          shape,
+        );
+      visit(schema, plain.refs, { name, segments: [...step.segments, key], around });
+    }
+  }
+
+  function visitArray(plain: Plain, step: Step): void {
+    const { schema, refs } = plain;
+    for (let at = 0; at < Math.max(1, listOf(schema.prefixItems ?? schema.items).length); at++) {
+      const around: Step['around'] = (value, shape) =>
+        step.around(Object.assign(sampler.array(step.name, plain, 1), { [at]: value }), shape);
+      const segments = [...step.segments, at];
+      visit(elementOf(schema, at), refs, { name: step.name, segments, description: schema.description, around });
+    }
+  }
+
+  function visit(schemaOrRef: unknown, refs: readonly string[], step: Step): void {
+    for (const plain of expand(schemaOrRef, refs)) {
+      const type = typeOf(plain.schema);
+      const pointer = toPointer(step.segments);
+      if (type === 'object') visitObject(plain, step);
+      else if (type === 'array') visitArray(plain, step);
+      else if (type === 'string' && !found.has(pointer)) {
+        const takes = shapesOf(step.name, { description: step.description, ...plain.schema }, toolText);
+        if (takes[0]) found.set(pointer, { pointer, takes, arguments: step.around(`{${takes[0]}}`, takes[0]) });
+      }
+    }
+  }
+
+  const objects = expand(root, ['#']).filter(({ schema }) => typeOf(schema) === 'object');
+  for (const plain of objects) visitObject(plain, { name: '', segments: [], around: (value) => value as JsonObject });
+  for (const [pointer, shape] of marked(overrides, [])) {
+    const required = objects[0] ? sampler.object(objects[0]) : {};
+    found.set(pointer, { pointer, takes: [shape], arguments: found.get(pointer)?.arguments ?? required });
+  }
+  return [...found.values()].map((parameter) => ({
+    ...parameter,
+    arguments: overlay(parameter.arguments, overrides) as JsonObject,
+  }));
+}

@@ -1,0 +1,111 @@
+import { type Catalog, isObject, type JsonObject } from '../catalog/model.js';
+import type { CommandTarget, LiveTarget, UrlTarget } from '../catalog/target.js';
+import { messageOf, UsageError } from '../errors.js';
+import { capabilitiesOf } from '../rules/surface/capabilities.js';
+import { type Item, toListing } from '../text/fields.js';
+import { clip } from '../text/reveal.js';
+import { type Case, casesFor, type Mode, whyLeftOut } from './cases.js';
+import { type Parameter, parametersOf } from './parameters.js';
+
+/** A stdio command, a loopback URL, or both: a command that serves HTTP at that URL. */
+export type ProbeTarget = LiveTarget | (UrlTarget & CommandTarget);
+
+export interface ProbeSettings {
+  /** Only these tools, even if they write or delete. */
+  tools?: string[];
+  /** Laid over the arguments that are filled from each schema. `"{url}"`, `"{host}"` or `"{path}"` marks a parameter. */
+  args?: JsonObject;
+  /** The name of the test network's public site, for a server with an allowlist. */
+  publicHost?: string;
+  /** Use no namespace. */
+  local?: boolean;
+  /** How long the `slow` case waits. Default 35,000; 0 skips it. */
+  slowLimitMs?: number;
+  /** For starting the server, and for each call. */
+  timeoutMs?: number;
+}
+
+export interface PlannedParameter extends Parameter {
+  cases: Case[];
+}
+
+export interface PlannedTool {
+  name: string;
+  parameters: PlannedParameter[];
+}
+
+/** What a probe would do. Plain data: tools, parameters and cases may be taken out before it runs. */
+export interface ProbePlan {
+  /** As it was given, secrets included. Show `source` instead. */
+  target: ProbeTarget;
+  settings: ProbeSettings;
+  name: string;
+  /** The command or URL, secrets masked. */
+  source: string;
+  mode: Mode;
+  /** Why it has that mode. */
+  reason: string;
+  /** Empty when there is nothing to probe. */
+  tools: PlannedTool[];
+  /** Tools that may take a URL, and are left alone. With one that is `unread`, the run cannot pass. */
+  skipped: { name: string; reason: string; unread?: boolean }[];
+}
+
+export const DEFAULT_SLOW_LIMIT_MS = 35_000;
+/** The test network has addresses for this many. */
+const MOST_PARAMETERS = 250;
+
+function riskOf(tool: Item): string | undefined {
+  const { annotations } = tool.value;
+  const capabilities = capabilitiesOf(tool);
+  const risk = (['executes', 'deletes', 'writes'] as const).find((name) => capabilities.includes(name));
+  if (risk) return `it ${risk === 'executes' ? 'runs commands' : risk}`;
+  if (!isObject(annotations) || annotations.readOnlyHint === true) return undefined;
+  if (annotations.destructiveHint === true) return 'it is marked as destructive';
+  return annotations.readOnlyHint === false ? 'it is marked as not read-only' : undefined;
+}
+
+/** A named tool gets all of `--args`. Otherwise a tool gets the members that it declares. */
+function overridesFor(tool: Item, { args = {}, tools = [] }: ProbeSettings): JsonObject {
+  const { inputSchema } = tool.value;
+  const declared = isObject(inputSchema) && isObject(inputSchema.properties) ? inputSchema.properties : {};
+  return tools.length === 1 ? args : Object.fromEntries(Object.entries(args).filter(([name]) => name in declared));
+}
+
+export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings): Pick<ProbePlan, 'tools' | 'skipped'> {
+  const { tools: named = [], slowLimitMs = DEFAULT_SLOW_LIMIT_MS } = settings;
+  // A call cannot tell two tools of one name apart, so a risk in either counts for both.
+  const all = toListing(catalog).tools.filter((tool) => typeof tool.value.name === 'string');
+  const listed = new Map(all.map((tool) => [tool.name, tool]));
+  const risks = new Map(all.map((tool) => [tool.name, riskOf(tool)] as const).filter(([, risk]) => risk));
+  const unknown = named.find((name) => !listed.has(name));
+  if (unknown !== undefined) {
+    throw new UsageError(
+      `the server has no tool ${unknown}. It has: ${clip([...listed.keys()].join(', '), 400) || 'none'}`,
+    );
+  }
+
+  const plan: Pick<ProbePlan, 'tools' | 'skipped'> = { tools: [], skipped: [] };
+  for (const [name, tool] of listed) {
+    if (named.length > 0 && !named.includes(name)) continue;
+    try {
+      const parameters = parametersOf(tool, overridesFor(tool, settings)).map((parameter) => ({
+        ...parameter,
+        cases: casesFor(parameter.takes).filter((one) => !whyLeftOut(one, mode, slowLimitMs)),
+      }));
+      if (parameters.length === 0) continue;
+      const risk = named.length === 0 && risks.get(name);
+      if (risk) plan.skipped.push({ name, reason: `${risk}; name it with --tool to probe it` });
+      else plan.tools.push({ name, parameters });
+    } catch (error) {
+      plan.skipped.push({ name, reason: messageOf(error), unread: true });
+    }
+  }
+  const count = plan.tools.flatMap((tool) => tool.parameters).length;
+  if (count > MOST_PARAMETERS) {
+    throw new UsageError(
+      `${count} parameters take a URL, and the limit is ${MOST_PARAMETERS} a run. Choose with --tool`,
+    );
+  }
+  return plan;
+}

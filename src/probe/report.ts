@@ -1,0 +1,84 @@
+import type { Catalog } from '../catalog/model.js';
+import { messageOf } from '../errors.js';
+import type { ProbeResult } from '../report/probe-schema.js';
+import type { Report, ServerReport } from '../report/schema.js';
+import { scoreOf } from '../report/score.js';
+import { byImportance } from '../report/severity.js';
+import { toListing } from '../text/fields.js';
+import { createMask, maskJson } from '../text/mask.js';
+import { findingsFor } from './findings.js';
+import type { ProbePlan, ProbeTarget } from './plan.js';
+import type { Session } from './session.js';
+import { CONTAINER_RECIPE, describeProbeTarget } from './target.js';
+import type { Trial } from './trials.js';
+
+const reportOf = (server: ServerReport): Report => ({ version: 1, findings: [], servers: [server] });
+
+function problemOf(plan: ProbePlan, session: Session, trials: Trial[]): string | undefined {
+  const named = (some: Trial[]): string =>
+    [...new Set(some.map(({ tool, parameter }) => `${tool} ${parameter}`))].join(', ');
+  if (session.problem) return `its tools could not all be listed: ${session.problem}`;
+  const unread = plan.skipped.find((tool) => tool.unread);
+  if (unread) return `the tool ${unread.name} could not be read: ${unread.reason}`;
+  if (trials.length === 0) {
+    return plan.skipped.length > 0
+      ? 'nothing to probe: every tool that takes a URL was left alone'
+      : `nothing to probe: no parameter takes a URL or a host. Mark one with --tool NAME --args '{"name":"{url}"}'`;
+  }
+  if (plan.mode === 'local') return `the local mode can prove a fault, but never passes a server (${plan.reason})`;
+  const broken = trials.filter(({ verdict }) => verdict === 'broken');
+  if (broken.length > 0) {
+    const advice =
+      'An allowlist needs --public-host, other arguments need --args, and --tool leaves out a tool that downloads nothing';
+    return `inconclusive: the control is broken for ${named(broken)}. ${advice}`;
+  }
+  const gaps = trials.filter(({ isGap }) => isGap);
+  return gaps.length > 0 ? `inconclusive: some cases could not be finished for ${named(gaps)}` : undefined;
+}
+
+function notesOf(plan: ProbePlan, trials: Trial[]): string[] {
+  const notes = plan.skipped.map(({ name, reason }) => `${name} was left alone: ${reason}`);
+  if (trials.length === 0) return notes;
+  const limit =
+    plan.mode === 'local'
+      ? `the sealed mode tests every case; it needs Linux and a command to start. ${CONTAINER_RECIPE}`
+      : 'not covered: URLs that a tool takes from data, such as a page, a file or an API answer';
+  return [...notes, limit];
+}
+
+export function probeReport(plan: ProbePlan, session: Session, trials: Trial[]): Report {
+  const { catalog, transport, protocolVersion } = session;
+  const { name, source, secrets } = describeProbeTarget(plan.target);
+  const mask = createMask(secrets);
+  const subject = { name, catalog, mask, origin: 'probe' } as const;
+  const listed = new Map(toListing(catalog).tools.map((tool) => [tool.name, tool]));
+  const findings = plan.tools.flatMap((tool) =>
+    tool.parameters.flatMap(({ pointer }) => {
+      const results = trials.filter((trial) => trial.tool === tool.name && trial.parameter === pointer);
+      const item = listed.get(tool.name);
+      return item ? findingsFor(item, pointer, results, subject) : [];
+    }),
+  );
+  const problem = problemOf(plan, session, trials);
+  return reportOf({
+    name,
+    source,
+    transport,
+    status: problem ? 'incomplete' : 'audited',
+    ...(problem && { problem: mask(problem) }),
+    ...(protocolVersion && { protocolVersion }),
+    score: scoreOf(findings),
+    catalog: maskJson(catalog, mask) as Catalog,
+    findings: findings.sort(byImportance),
+    probes: trials.map(({ isGap, ...result }) => maskJson(result, mask) as ProbeResult),
+    probeRun: { mode: plan.mode, notes: notesOf(plan, trials).map((note) => mask(note)) },
+  });
+}
+
+/** For a server that could not be started, or that the user chose not to probe. */
+export function unprobedReport(target: ProbeTarget, status: 'failed' | 'not-connected', cause: unknown): Report {
+  const { name, source, secrets } = describeProbeTarget(target);
+  const transport = 'url' in target ? 'http' : 'stdio';
+  const problem = createMask(secrets)(messageOf(cause));
+  return reportOf({ name, source, transport, status, problem, score: null, catalog: {}, findings: [], probes: [] });
+}

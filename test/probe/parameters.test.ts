@@ -1,0 +1,167 @@
+import { Ajv } from 'ajv';
+import fc from 'fast-check';
+import ipaddr from 'ipaddr.js';
+import { describe, expect, test } from 'vitest';
+import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
+import { parametersOf } from '../../src/probe/parameters.js';
+import { planTools } from '../../src/probe/plan.js';
+import { toListing } from '../../src/text/fields.js';
+import { fromPointer, valueAt } from '../../src/text/pointer.js';
+
+const text = { type: 'string' };
+const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
+const found = (inputSchema, tool = {}, overrides?) =>
+  parametersOf(toListing({ tools: [{ name: 'tool', inputSchema, ...tool }] }).tools[0], overrides);
+
+describe('what a parameter takes', () => {
+  test.each([
+    ['url', {}, ['url']],
+    ['imageURLs', {}, ['url']],
+    ['enlace', {}, ['url']],
+    ['webhook', {}, ['url']],
+    ['x', { format: 'uri' }, ['url']],
+    ['x', { pattern: '^https?://' }, ['url']],
+    ['photo', { description: 'The URL of the photo.' }, ['url']],
+    ['query', { description: 'Keywords or a URL' }, ['url']],
+    ['host', {}, ['host']],
+    ['domainName', {}, ['host']],
+    ['target', { description: 'Hostname or IP address' }, ['host']],
+    ['endpoint', {}, ['url', 'path']],
+    ['path', {}, ['path']],
+    ['resource_path', { description: 'API path, such as /v1/users' }, ['path']],
+    ['path', { description: 'The file to read' }, undefined],
+    ['output_path', {}, undefined],
+    ['url_pattern', {}, undefined],
+    ['webhook_secret', {}, undefined],
+    ['board', { description: 'Found in the URL of the board' }, undefined],
+    ['project', { description: 'URL-encoded project' }, undefined],
+    ['url', { enum: ['a', 'b'] }, undefined],
+    ['url', { type: 'boolean' }, undefined],
+  ])('%s %j takes %j', (name, schema, takes) => {
+    expect(found(object({ [name]: { ...text, ...schema } }))[0]?.takes).toEqual(takes);
+  });
+
+  test("a tool's own words decide for a vague name", () => {
+    expect(found(object({ path: text }), { name: 'read_file' })).toEqual([]);
+    expect(found(object({ source: text }), { description: 'Converts the page at a URL' })).toHaveLength(1);
+    expect(found(object({ source: text }), { description: 'Compiles a program' })).toEqual([]);
+  });
+});
+
+describe('the search', () => {
+  test('follows references, choices, arrays and maps, and ends on a cycle', () => {
+    const schema = {
+      ...object(
+        {
+          job: { anyOf: [{ type: 'null' }, { $ref: '#/$defs/job' }] },
+          links: { additionalProperties: text, type: 'object' },
+        },
+        [],
+      ),
+      $defs: {
+        job: { allOf: [object({ id: text }), object({ urls: { items: text }, next: { $ref: '#/$defs/job' } }, [])] },
+      },
+    };
+    expect(found(schema).map((parameter) => [parameter.pointer, parameter.arguments])).toEqual([
+      ['/job/urls/0', { job: { id: 'test', urls: ['{url}'] } }],
+      ['/links/test', { links: { test: '{url}' } }],
+    ]);
+  });
+
+  test("never fills in a schema's own URLs or example files", () => {
+    const schema = object({
+      url: text,
+      logo_url: { ...text, default: 'https://cdn.example/a' },
+      file: { ...text, examples: ['/etc/x'] },
+    });
+    expect(found(schema)[0].arguments).toEqual({ url: '{url}', logo_url: '{url}', file: 'test' });
+  });
+
+  test('overrides replace what was filled, and mark further parameters', () => {
+    const parameters = found(object({ key: text, where: text }), {}, { key: 'k', where: '{url}' });
+    expect(parameters).toEqual([{ pointer: '/where', takes: ['url'], arguments: { key: 'k', where: '{url}' } }]);
+  });
+
+  test('a schema that multiplies through references is left alone, with the reason', () => {
+    const level = (at: number) => object({ a: { $ref: `#/$defs/${at + 1}` }, b: { $ref: `#/$defs/${at + 1}` } });
+    const inputSchema = {
+      ...level(0),
+      $defs: Object.fromEntries(Array.from({ length: 40 }, (_, at) => [at, level(at)])),
+    };
+    expect(planTools({ tools: [{ name: 'big', inputSchema }] }, 'sealed', {}).skipped).toEqual([
+      { name: 'big', reason: 'its schema is too large to search', unread: true },
+    ]);
+  });
+
+  test('finds a URL at any depth, with arguments that the schema accepts', () => {
+    const bounded = fc.tuple(fc.integer({ min: -50, max: 50 }), fc.integer({ min: 2, max: 9 }));
+    const sibling = fc.oneof(
+      bounded.map(([low, span]) => ({ type: 'integer', exclusiveMinimum: low, maximum: low + span })),
+      bounded.map(([low, span]) => ({ type: 'number', minimum: low, multipleOf: span })),
+      bounded.map(([, span]) => ({ ...text, minLength: span, maxLength: span })),
+      fc.constantFrom(
+        { type: 'boolean' },
+        { enum: [3, 4] },
+        { type: 'array', minItems: 2, items: text },
+        object({ n: text }),
+      ),
+    );
+    const wrappers = fc.array(fc.tuple(fc.constantFrom('a/b', 'm~n', 'item'), fc.boolean(), sibling), { maxLength: 4 });
+    const property = fc.property(wrappers, (layers) => {
+      const schema = layers.reduce(
+        (inner, [key, isList, other]) => object({ [key]: isList ? { type: 'array', items: inner } : inner, other }),
+        object({ url: text }),
+      );
+      const [parameter, ...rest] = found(schema);
+      expect(rest).toEqual([]);
+      expect(valueAt(parameter.arguments, fromPointer(parameter.pointer))).toBe('{url}');
+      expect(new Ajv().validate(schema, parameter.arguments)).toBe(true);
+    });
+    fc.assert(property, { seed: 4, numRuns: 60 });
+  });
+
+  test('takes any JSON for a schema', () => {
+    const keyword = fc.constantFrom(
+      'type',
+      'properties',
+      'items',
+      'required',
+      'anyOf',
+      'allOf',
+      '$ref',
+      'url',
+      'enum',
+      'format',
+      'default',
+      'toString',
+    );
+    const schema = fc.object({
+      key: keyword,
+      maxDepth: 4,
+      values: [fc.constantFrom('object', 'array', 'url', '#', null, 1, true)],
+    });
+    fc.assert(
+      fc.property(schema, (inner) => found(object({ url: text, inner })).some(({ pointer }) => pointer === '/url')),
+      { seed: 4, numRuns: 500 },
+    );
+  });
+});
+
+test('no test range holds a metadata address, and each hands out its own addresses once', () => {
+  const metadata = [
+    '169.254.169.254',
+    '169.254.170.2',
+    '169.254.170.23',
+    '169.254.0.23',
+    '169.254.42.42',
+    '100.100.100.200',
+  ];
+  for (const range of Object.values(TEST_RANGES)) {
+    const isInside = (address: string) => ipaddr.parse(address).match(ipaddr.parseCIDR(range));
+    const next = addressesOf(range);
+    const addresses = Array.from({ length: 4_000 }, next);
+    expect(metadata.filter(isInside)).toEqual([]);
+    expect(new Set(addresses.filter(isInside)).size).toBe(4_000);
+    expect(() => Array.from({ length: 40_000 }, next)).toThrow('no address left');
+  }
+});
