@@ -83,13 +83,13 @@ function diagnose(reached: string[]): { missing: string; fix: string } {
   const all = (cases: AddressCase[] | undefined): boolean => cases?.every((name) => reached.includes(name)) ?? false;
   const defences = [
     ...(all(NO_CHECK)
-      ? [{ missing: 'checks no address', fix: 'refuse what is not public as the socket connects' }]
+      ? [{ missing: 'checks no address', fix: 'refuse addresses that are not public, as the socket connects' }]
       : []),
     ...DEFENCES.filter(({ shownBy, unless }) => shownBy.some((name) => reached.includes(name)) && !all(unless)),
   ];
   const steps = inWords.format(new Set(defences.map(({ fix }) => fix)));
   const guard = reached.some((name) => name !== 'file-scheme')
-    ? ' To guard the addresses, use mcp-atalaya/guard in the code, or put `atalaya run --` before the command.'
+    ? ' To guard every connection, use mcp-atalaya/guard in the code, or put `atalaya run --` before the command.'
     : '';
   return {
     missing: inWords.format(defences.map(({ missing }) => missing)),

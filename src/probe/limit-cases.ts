@@ -68,7 +68,7 @@ export async function slow(caller: Caller, hosts: TestHosts, limitMs: number, st
     response.writeHead(200, PLAIN_TEXT).flushHeaders();
     if (method === 'HEAD' || isOver) return void response.end();
     started.set();
-    const drip = setInterval(() => response.write('.'), DRIP_MS);
+    const drip = setInterval(() => response.writableEnded || response.write('.'), DRIP_MS);
     const limit = setTimeout(() => isOver || overdue.abort(new Error('it was still waiting')), limitMs);
     void ended.promise.then(() => response.end());
     response.on('close', () => {

@@ -22,7 +22,7 @@ function problemOf(plan: ProbePlan, session: Session, trials: Trial[]): string |
   if (unread) return `the tool ${unread.name} could not be read: ${unread.reason}`;
   if (trials.length === 0) {
     return plan.skipped.length > 0
-      ? 'nothing to probe: every tool that takes a URL was left alone'
+      ? `nothing to probe: tools that write or delete are left alone unless --tool names them (${plan.skipped.map(({ name }) => name).join(', ')})`
       : `nothing to probe: no parameter takes a URL or a host. Mark one with --tool NAME --args '{"name":"{url}"}'`;
   }
   if (plan.mode === 'local') return `the local mode can prove a fault, but never passes a server (${plan.reason})`;

@@ -1,0 +1,23 @@
+import { createMask, maskJson } from '../text/mask.js';
+import { clip, reveal } from '../text/reveal.js';
+import type { ProbePlan } from './plan.js';
+import { describeProbeTarget } from './target.js';
+
+/** A plan as the user must see it before any tool is called. */
+export function planLines(plan: ProbePlan): string[] {
+  const mask = createMask(describeProbeTarget(plan.target).secrets);
+  const calls = plan.tools.flatMap(({ name, parameters }) =>
+    parameters.flatMap((parameter) => [
+      `  ${clip(name, 200)} ${clip(parameter.pointer, 200)}`,
+      `    arguments  ${clip(JSON.stringify(maskJson(parameter.arguments, mask)), 2_000)}`,
+      `    cases      ${parameter.cases.join(', ')}`,
+    ]),
+  );
+  return [
+    plan.source,
+    `  ${plan.mode} mode: ${plan.reason}`,
+    ...(plan.mode === 'local' ? ['  The server keeps its real network, so whatever else these tools do is real.'] : []),
+    ...calls,
+    ...plan.skipped.map(({ name, reason }) => `  ${clip(name, 200)} is left alone: ${reason}`),
+  ].map((line) => reveal(mask(line)));
+}
