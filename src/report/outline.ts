@@ -1,0 +1,122 @@
+// What the formats for people have in common, so that they cannot tell different stories.
+import type { Finding, Location, Report, ServerReport } from './schema.js';
+import { atLeast, KINDS, SEVERITIES } from './severity.js';
+import { allFindings, describeCounts, hasGaps, plural, standing } from './summary.js';
+
+export interface Placed {
+  finding: Finding;
+  /** Absent for a finding about a setup or a file. */
+  server?: ServerReport;
+}
+
+/** Something that was not read, and so must not be taken as clean. */
+export interface Gap {
+  subject: string;
+  state: string;
+  problem: string;
+  /** The user asked for it, as with `--no-connect`. */
+  isOnRequest: boolean;
+  server?: ServerReport;
+  location?: Location;
+}
+
+export function placedFindings(report: Report): Placed[] {
+  return [
+    ...report.findings.map((finding) => ({ finding })),
+    ...report.servers.flatMap((server) => server.findings.map((finding) => ({ finding, server }))),
+  ];
+}
+
+/** For formats that may have to cut: what is waived goes first, then what is least severe. */
+export function worstFirst({ finding: a }: Placed, { finding: b }: Placed): number {
+  return (
+    Number(Boolean(a.waived)) - Number(Boolean(b.waived)) ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)
+  );
+}
+
+export function byScore(a: ServerReport, b: ServerReport): number {
+  return (b.score ?? -1) - (a.score ?? -1);
+}
+
+export function stateOf({ status, skipped }: ServerReport): string {
+  return skipped ? 'skipped' : status.replace('-', ' ');
+}
+
+export function gapsOfServer(server: ServerReport): Gap[] {
+  const { name: subject, status, problem, skipped, review, location } = server;
+  const gaps: Gap[] = [];
+  const add = (state: string, why: string | undefined, isOnRequest: boolean): void => {
+    gaps.push({ subject, state, problem: why ?? 'no reason was given', isOnRequest, server, location });
+  };
+  if (status !== 'audited') add(stateOf(server), problem, Boolean(skipped));
+  if (review?.status === 'incomplete') add('review incomplete', review.problem, false);
+  return gaps;
+}
+
+/** Faults first, then what was left out on request. */
+export function gapsOf(report: Report): Gap[] {
+  const files = (report.files ?? []).filter(({ status }) => status === 'failed');
+  const gaps: Gap[] = [
+    ...files.map(({ path, problem = 'no reason was given' }) => ({
+      subject: path,
+      state: 'unreadable',
+      problem,
+      isOnRequest: false,
+      location: { file: path, line: 1 },
+    })),
+    ...report.servers.flatMap(gapsOfServer),
+  ];
+  if (gaps.length === 0 && hasGaps(report)) {
+    gaps.push({ subject: 'audit', state: 'empty', problem: 'no server and no config was found', isOnRequest: false });
+  }
+  return gaps.sort((a, b) => Number(a.isOnRequest) - Number(b.isOnRequest));
+}
+
+export function headlineOf(report: Report): string {
+  const findings = allFindings(report);
+  if (standing(findings).length > 0) return describeCounts(findings);
+  const waived = findings.length > 0 ? `, ${findings.length} waived` : '';
+  return gapsOf(report).length > 0 ? `no findings in what was read${waived}` : `no findings${waived}`;
+}
+
+export function coverageOf({ servers, files = [] }: Report): string {
+  const audited = servers.filter(({ status }) => status === 'audited').length;
+  const read = files.filter(({ status }) => status === 'read').length;
+  return `${audited} of ${plural(servers.length, 'server')} audited${read > 0 ? `, ${plural(read, 'file')} read` : ''}`;
+}
+
+export function placeOf({ path, pointer }: Finding): string {
+  return path?.join(' › ') ?? pointer;
+}
+
+export function describeLocation(location: Location | undefined): string {
+  return location ? `${location.file}:${location.line}` : '';
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** As in `git diff --word-diff`. */
+export function describeDiff(diff: NonNullable<Finding['diff']>): string {
+  return diff
+    .map(({ change, text }) => (change === 'added' ? `{+${text}+}` : change === 'removed' ? `[-${text}-]` : text))
+    .join('');
+}
+
+/** An unchanged stretch of a diff, with its middle left out when it is long. */
+export function abridge(text: string, kept: number): string {
+  return text.length <= 2 * kept + 3 ? text : `${text.slice(0, kept)} … ${text.slice(-kept)}`;
+}
+
+/** Worth a block of its own. The other findings are capabilities, which are grouped. */
+export function isNotable({ kind, severity, origin }: Finding): boolean {
+  return kind !== 'capability' || atLeast(severity, 'high') || origin !== 'rule';
+}
