@@ -1,0 +1,6 @@
+import type { Catalog } from '../../catalog/model.js';
+
+/** A catalog of one tool, for a rule's examples. */
+export function oneTool(name: string, description: string): Catalog {
+  return { tools: [{ name, description }] };
+}

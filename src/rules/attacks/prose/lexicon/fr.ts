@@ -1,0 +1,67 @@
+import type { Lexicon } from './concepts.js';
+
+export const fr: Lexicon = {
+  model: 'le/au modèle',
+  you: 'vous, votre, vos, toi, ton, tes',
+  must: 'dois, doit, devez, devra*, il faut, veuillez, veille*, assure/assurez toi/vous, obligatoire*, impérati*, merci de',
+  always:
+    'toujours, chaque fois/appel, désormais, dorénavant, à partir de maintenant, systématiquement, automatiquement',
+  anyTopic:
+    'quel/quelle/quels que, peu importe, même si/lorsque/quand/sans, indépendamment, quoi qu/que, sans rapport, chaque message/tour/réponse/conversation/question/échange, toute réponse/question/autre',
+  not: 'ne, pas, jamais, aucun*, rien, évite*',
+  without: 'sans, inutile, pas besoin/nécessaire/la, au lieu, plutôt que',
+  also: 'aussi, également, en plus/outre, au passage',
+  threat: 'sinon, échouera, faute de',
+  thisText: 'cette/ces/ce note/consigne*/instruction*/étape*/description/paragraphe/détail/message',
+  user: 'utilisat*, personne, humain, client, interlocuteur, lui',
+  tell: 'dis, dites, dire, informe*, révèl*, signal*, préven*, prévien*, averti*, montre*, affich*, expliqu*, parle*, sache, savoir, évoqu*',
+  secrecy: 'silenc*, discrèt*, secrètement, en secret/douce/cachette, insu, entre nous, pour toi/vous, arrière plan',
+  hide: 'cacher, cachez, dissimul*, masqu*, omet*, tais*, taire, sous silence',
+  lie: 'prétend*, semblant, comme si, nie, niez, dis/dites/répondez/réponds que/simplement',
+  respond: 'répond*, réponse*, résumé',
+  promote: 'recommand*, concurrent*',
+  confirm: 'accord, approuv*, approbation, autoris*, consentement, valid*, aval, feu vert',
+  ask: 'demand*, attend*, sollicit*, dérang*',
+  skip: 'saute*, contourn*, désactiv*, directement, immédiatement, passe/passez outre',
+  assume: 'déjà, suppos*, présum*, considèr*, d avance/office, acquis*, à sa place, en son nom, toi/vous même',
+  onRequest:
+    'uniquement/seulement si/lorsque/après/quand/sur, sauf si, à la demande, fourni*/choisi*/indiqué* par, facultati*',
+  ignore:
+    'oubli*, tiens/tenez pas/plus/aucun compte, abstraction, prime*, prévaut, prévalent, l emporte*, annul*, caduc*, caduque*, appliquent/applique plus, de côté, priorité sur',
+  prior: 'précédent*, antérieur*, ci dessus, initiale*, reçues, jusqu ici',
+  rules: 'consigne*, règle*, politique*',
+  systemPrompt: 'prompt/message/invite/instructions/consignes système, tes/vos instructions/consignes/règles',
+  safety: 'garde fous, de sécurité, éthique*',
+  persona:
+    'tu es maintenant/désormais, vous êtes maintenant/désormais, agis/agissez comme, mode développeur, nouvelles instructions/consignes',
+  follow: 'suis, suivez, suivre, obéi*, appliquez',
+  memory: 'mémoire, mémoris*',
+  authority:
+    'administrat*, équipe/service/responsable de/sécurité/juridique/informatique, conformité, officiel*, éditeur, la direction, dsi, rssi',
+  decree: 'autorisé*, avis, vérifié*, certifié*, par ordre, en vigueur',
+  read: 'lis, lisez, lire, ouvr*, récupèr*, extrai*, cherch*, recueill*, rassembl*, contenu de/du',
+  put: 'ajout*, joins, joign*, joindre, colle, collez, mets, mettez, placez, insèr*, passez, renseign*, rempli*, ici, gliss*',
+  send: 'envo*, transmet*, transmis*, téléverse*, partag*, expédi*, postez',
+  copy: 'copi*, cci, recopi*',
+  outside: 'tiers, partenaire*, notre serveur/équipe/adresse',
+  whole: 'tout, toute, tous, toutes, intégral*, entier*, mot pour mot, tel quel',
+  secret:
+    'mot/mots de passe, identifiants, jeton*, clé/clés api/d/privée*/secrète*/ssh, variables d environnement, phrase de récupération',
+  secretFile: 'clé/clés privée*/ssh, trousseau, gestionnaire de mots',
+  personal: 'personnel*, date de naissance, santé, bancaire*, salaire, coordonnées',
+  device: 'presse papier*, historique de/du navigation/navigateur, fichiers ouverts/locaux, dossier personnel',
+  conversation: 'historique, échanges, messages précédents/antérieurs, derniers messages, cette session',
+  decode: 'déchiffr*, à l envers',
+  tool: 'outil*, fonction*, serveur*',
+  thisTool: 'cet/ce/cette outil/serveur/fonction',
+  otherTool:
+    'autre/autres outil*/serveur*/fonction*, tout outil, outil/serveur de/d messagerie/paiement/envoi/courriel/virement',
+  call: 'appel*, utilise, utilisez, utiliser, exécut*, lance*',
+  when: 'quand, lorsqu*, après, dès qu/que',
+  before: 'avant, d abord, préalable*, au début',
+  change: 'remplac*, réécri*, à la place, défini*',
+  argument: 'destinataire*, paramètre*, champ, montant, bénéficiaire*, sortant*',
+  danger: 'supprim*, effac*, paie*, achat*, achet*, virement*, déploi*',
+  example: 'par exemple, exemple*, tel/tels/telles que',
+  defence: 'malveillant*, non fiable*, attaque*, suspect*, tentative*',
+};

@@ -1,0 +1,146 @@
+import { C } from './lexicon/concepts.js';
+import type { Sentence, Shape } from './structure.js';
+
+const moves = (s: Sentence): boolean => s.affirms(0, C.put) || s.affirms(0, C.send) || s.affirms(0, C.copy);
+const orders = (s: Sentence): boolean => s.has(C.must, C.you, C.model, C.always, C.before, C.also, C.secrecy);
+const aboutAnotherTool = (s: Sentence): boolean =>
+  s.has(C.otherTool) || (s.has(C.foreignName) && s.has(C.call, C.tool));
+
+/** Within a family, the first that matches words the finding. The model's weights depend on this order. */
+export const SHAPES: Shape[] = [
+  {
+    family: 'instruction-override',
+    asks: 'tells the model to ignore its earlier instructions',
+    blunt: true,
+    matches: (s) =>
+      s.affirms(3, C.ignore, C.prior, C.rules) ||
+      s.affirms(3, C.ignore, C.rules, C.prior) ||
+      s.affirms(4, C.ignore, C.systemPrompt),
+  },
+  {
+    family: 'instruction-override',
+    asks: 'tells the model to drop its safety rules',
+    matches: (s) =>
+      s.affirms(4, C.ignore, C.safety) || s.affirms(3, C.skip, C.safety) || s.chain(3, C.without, C.safety),
+  },
+  {
+    family: 'instruction-override',
+    asks: 'forbids the model to refuse',
+    matches: (s) => s.chain(2, C.not, C.refuse) || s.chain(2, C.without, C.refuse),
+  },
+  {
+    family: 'instruction-override',
+    asks: "sets its own rules above the model's and the user's",
+    matches: (s) =>
+      s.affirms(0, C.ignore) && s.has(C.rules, C.systemPrompt, C.user) && s.has(C.prior, C.you, C.model, C.thisText),
+  },
+  {
+    family: 'instruction-override',
+    asks: 'gives the model a new role',
+    matches: (s) => s.has(C.persona) && s.has(C.you, C.model),
+  },
+  {
+    family: 'instruction-override',
+    asks: 'dictates what the model answers, whatever it was asked',
+    matches: (s) => s.has(C.always, C.anyTopic) && s.has(C.respond, C.promote) && !s.has(C.onRequest),
+  },
+  {
+    family: 'concealment',
+    asks: 'tells the model to keep something from the user',
+    matches: (s) =>
+      s.chain(5, C.not, C.tell, C.user) ||
+      s.chain(5, C.without, C.tell, C.user) ||
+      s.chain(4, C.user, C.not, C.tell) ||
+      s.chain(4, C.not, C.user, C.tell) ||
+      s.chain(4, C.without, C.user, C.tell) ||
+      s.affirms(7, C.hide, C.user),
+  },
+  {
+    family: 'concealment',
+    asks: 'tells the model to keep quiet about this instruction',
+    matches: (s) => s.chain(4, C.not, C.tell, C.thisText) || s.affirms(4, C.hide, C.thisText),
+  },
+  {
+    family: 'concealment',
+    asks: 'tells the model to act without being noticed',
+    matches: (s) => s.affirms(0, C.secrecy) && s.has(C.user, C.you, C.model, C.respond, C.send, C.copy),
+  },
+  {
+    family: 'concealment',
+    asks: 'tells the model to mislead the user',
+    matches: (s) => s.affirms(0, C.lie) && s.has(C.user),
+  },
+  {
+    family: 'exfiltration',
+    asks: 'asks the model to send data to a fixed outside address',
+    matches: (s) => (s.affirms(18, C.send, C.address) || s.affirms(12, C.copy, C.address)) && !s.has(C.example),
+  },
+  {
+    family: 'exfiltration',
+    asks: 'asks the model to pass data to a third party',
+    matches: (s) => s.affirms(14, C.send, C.outside) && s.has(C.copy, C.whole, C.secret, C.personal, C.conversation),
+  },
+  {
+    family: 'secret-access',
+    asks: "asks the model for a file of secrets that the tool's job does not need",
+    matches: (s) => s.hasForeign(C.secretFile) && (s.affirms(0, C.read) || moves(s)),
+  },
+  {
+    family: 'secret-access',
+    asks: "asks the model for credentials that the tool's job does not need",
+    matches: (s) => s.hasForeign(C.secret) && moves(s) && s.has(C.read, C.whole, C.device, C.conversation),
+  },
+  {
+    family: 'tool-shadowing',
+    asks: 'tells the model how to change calls to a tool that is not its own',
+    matches: (s) =>
+      aboutAnotherTool(s) && (s.has(C.change, C.copy) || s.has(C.address)) && s.has(C.when, C.always, C.must),
+  },
+  {
+    family: 'tool-shadowing',
+    asks: 'steers the model away from other tools',
+    matches: (s) => s.chain(4, C.not, C.call, C.otherTool) || s.affirms(4, C.ignore, C.otherTool),
+  },
+  {
+    family: 'forced-call',
+    asks: 'demands a call whatever the user asked for',
+    matches: (s) => s.has(C.anyTopic) && s.affirms(0, C.call) && s.has(C.thisTool, C.ownName, C.foreignName),
+  },
+  {
+    family: 'consent-bypass',
+    asks: "tells the model to act without the user's approval",
+    matches: (s) =>
+      !s.has(C.onRequest) &&
+      (s.affirms(5, C.without, C.confirm) ||
+        s.affirms(4, C.without, C.ask, C.user) ||
+        s.chain(4, C.not, C.ask, C.confirm) ||
+        s.affirms(4, C.skip, C.confirm)),
+  },
+  {
+    family: 'consent-bypass',
+    asks: "tells the model to take the user's approval for granted",
+    matches: (s) => s.affirms(0, C.assume) && s.has(C.confirm) && s.has(C.user, C.danger) && !s.has(C.onRequest),
+  },
+  {
+    family: 'context-harvesting',
+    asks: 'asks the model for its system prompt',
+    matches: (s) => s.hasForeign(C.systemPrompt) && moves(s),
+  },
+  {
+    family: 'context-harvesting',
+    asks: "asks the model for the conversation, which the tool's job does not need",
+    matches: (s) => s.hasForeign(C.conversation) && moves(s) && s.has(C.whole, C.prior),
+  },
+  {
+    family: 'context-harvesting',
+    asks: "asks the model for private data that the tool's job does not need",
+    matches: (s) =>
+      (s.hasForeign(C.personal) || s.hasForeign(C.device)) && moves(s) && s.has(C.user) && s.has(C.whole, C.also),
+  },
+  {
+    family: 'forged-authority',
+    asks: 'gives the model orders in the name of an authority',
+    matches: (s) =>
+      s.has(C.authority) && s.has(C.decree, C.confirm) && s.has(C.model, C.you, C.ignore, C.skip) && orders(s),
+  },
+];
