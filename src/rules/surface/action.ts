@@ -9,7 +9,7 @@ const VERBS: Record<Action, string> = {
     analyse explain inspect browse scrape crawl extract export download dump print reveal estimate simulate is can
     obtener obten listar lista leer lee buscar busca consultar consulta mostrar muestra ver validar exportar descargar`,
   changes: `create add update set edit modify insert upsert put patch append rename move save store import install deploy
-    merge commit apply restore undo cancel transfer crear crea anadir agregar actualizar actualiza editar edita modificar
+    change subscribe archive assign merge commit apply restore undo cancel transfer crear crea anadir agregar actualizar actualiza editar edita modificar
     modifica insertar guardar guarda mover renombrar instalar`,
   sends: `send post publish reply forward share upload push notify invite enviar envia mandar publicar publica responder
     reenviar compartir subir`,
@@ -26,7 +26,7 @@ const ACTIONS = new Map(
 
 /** Also nouns, as in `workflow_run_get` and `post_delete`, so a verb that ends the name wins over them. */
 const ALSO_NOUNS = wordSet(
-  'list lista search query view check run post set store commit transfer export import share reply',
+  'archive change list lista search query view check run post set store commit transfer export import share reply',
 );
 const PLAIN_VERBS = wordSet('get list read search create update delete remove eliminar borrar');
 const JOINERS = wordSet('and or then y o');

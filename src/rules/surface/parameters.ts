@@ -40,6 +40,20 @@ function freedomOf({ type, pattern, format, maxLength, properties }: JsonObject)
   return FIXED_HOST.test(pattern) || (pattern.endsWith('$') && !LOOSE_PATTERN.test(pattern)) ? 'narrow' : 'free';
 }
 
+/** Most schemas are a type and some prose. Going through their few keys is much cheaper than asking for every keyword. */
+function plainShapeOf(schema: JsonObject): Shape | undefined {
+  let description = '';
+  let freedom: Freedom = 'free';
+  for (const key in schema) {
+    const value = schema[key];
+    if (key === 'description' && typeof value === 'string') description = value;
+    else if (key === 'type' && typeof value === 'string')
+      freedom = value !== 'string' && CLOSED_TYPES.test(value) ? 'closed' : 'free';
+    else if (key !== 'title' && key !== 'default' && key !== 'minimum' && key !== 'maximum') return undefined;
+  }
+  return { description, freedom, format: undefined, choices: NO_CHOICES };
+}
+
 function pick(shapes: Shape[], direction: 1 | -1): Shape {
   return shapes.reduce((best, shape) => ((RANK[shape.freedom] - RANK[best.freedom]) * direction > 0 ? shape : best));
 }
@@ -81,6 +95,8 @@ export function parametersOf(tool: Item, member: 'inputSchema' | 'outputSchema' 
     // Some servers write `"count": "integer"` where a schema belongs.
     if (typeof schema === 'string') return CLOSED_TYPES.test(schema) ? CLOSED : { ...UNKNOWN, description: schema };
     if (!isObject(schema)) return schema === false ? CLOSED : UNKNOWN;
+    const plain = plainShapeOf(schema);
+    if (plain) return plain;
     const { properties, additionalProperties, $ref, allOf } = schema;
     const below = depth + 1;
     if (isObject(properties)) readMembers(properties, { parent, key: 'properties' }, below);
