@@ -1,0 +1,25 @@
+import type { Catalog } from '../../catalog/model.js';
+import type { Listing } from '../../text/fields.js';
+import type { Mask } from '../../text/mask.js';
+import type { Hit, RuleInfo } from '../rule.js';
+
+/** One audited server of a client. */
+export interface Member {
+  name: string;
+  listing: Listing;
+  mask: Mask;
+}
+
+/** Catalogs by the names of their servers. */
+export type ExampleSetup = Record<string, Catalog>;
+
+/** A rule that reads the servers of one client together. A hit with no `server` is about the setup as a whole. */
+export interface SetupRule extends RuleInfo {
+  examples: { flags: ExampleSetup[]; passes: ExampleSetup[] };
+  check(servers: readonly Member[]): Iterable<Hit & { server?: Member }>;
+}
+
+/** A catalog for a rule's examples, from the descriptions of its tools. */
+export function offering(descriptions: Record<string, string>): Catalog {
+  return { tools: Object.entries(descriptions).map(([name, description]) => ({ name, description })) };
+}
