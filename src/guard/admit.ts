@@ -1,4 +1,4 @@
-import { lookup as systemLookup } from 'node:dns';
+import dns from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import type { AddressRange } from './addresses.js';
 import type { Verdict } from './decision.js';
@@ -51,7 +51,7 @@ function explain(host: string, range: AddressRange): string {
 /** Judges a destination: the host lists, then every address of one lookup. The verdict holds the addresses to dial. */
 export function createAdmit(options: AdmitOptions, reportOnly = false): Admit {
   const policy = createPolicy(options);
-  const { lookup = systemLookup } = options;
+  const lookup = options.lookup ?? (dns.lookup as LookupFunction);
   if (typeof lookup !== 'function') throw new TypeError('lookup must be a function shaped like dns.lookup');
   const upstream = options.proxyUrl !== undefined;
 

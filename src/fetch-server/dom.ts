@@ -1,0 +1,24 @@
+/** The part of the DOM that we use. The project is compiled without the browser's types. */
+export interface DomNode {
+  readonly nodeName: string;
+  readonly nodeType: number;
+  readonly textContent: string | null;
+  readonly parentNode: DomNode | null;
+  readonly childNodes: Iterable<DomNode>;
+  readonly children: ArrayLike<DomNode>;
+  readonly innerHTML: string;
+  getAttribute(name: string): string | null;
+  querySelector(selector: string): DomNode | null;
+  querySelectorAll(selector: string): ArrayLike<DomNode>;
+  appendChild(node: DomNode): DomNode;
+  remove(): void;
+}
+
+export interface DomDocument extends DomNode {
+  readonly head: DomNode;
+  readonly body: DomNode;
+}
+
+export function selectAll(root: DomNode, selector: string): DomNode[] {
+  return Array.from(root.querySelectorAll(selector));
+}
