@@ -3,13 +3,16 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Command } from 'commander';
 import { UsageError } from '../errors.js';
 import { cleanLab } from '../lab/clean.js';
+import { createFetcherServer, FETCH_LEVELS, type FetchLevel } from '../lab/fetchers.js';
 import { createLabServer } from '../lab/server.js';
 import { vulnerableLab } from '../lab/vulnerable.js';
+import { choice } from './flags.js';
 
 interface LabFlags {
   clean?: boolean;
   http?: boolean;
   port?: string;
+  fetch?: FetchLevel;
 }
 
 const DEFAULT_PORT = '3000';
@@ -20,16 +23,17 @@ async function serveOnHttp(factory: () => McpServer, port: string): Promise<void
   process.stderr.write(`The lab is at ${url}\nAudit it with: atalaya audit ${url}\n`);
 }
 
-async function serve({ clean, http, port }: LabFlags): Promise<void> {
+async function serve({ clean, http, port, fetch }: LabFlags): Promise<void> {
   if (port !== undefined && !http) throw new UsageError('--port needs --http');
-  const factory = (): McpServer => createLabServer(clean ? cleanLab : vulnerableLab);
+  if (fetch && http) throw new UsageError('--fetch really downloads, so it is served on stdio only. Leave out --http');
+  if (fetch && clean) throw new UsageError('--fetch and --clean are different servers. Choose one');
+  const factory = (): McpServer =>
+    fetch ? createFetcherServer(fetch) : createLabServer(clean ? cleanLab : vulnerableLab);
   if (http) return serveOnHttp(factory, port ?? DEFAULT_PORT);
   serveStdio(factory);
-  if (process.stdin.isTTY) {
-    process.stderr.write(
-      'The lab is waiting for an MCP client on stdio. Audit it with: atalaya audit -- atalaya lab\n',
-    );
-  }
+  if (!process.stdin.isTTY) return;
+  const next = fetch ? `probe -- atalaya lab --fetch ${fetch}` : `audit -- atalaya lab${clean ? ' --clean' : ''}`;
+  process.stderr.write(`The lab is waiting for an MCP client on stdio. Try: atalaya ${next}\n`);
 }
 
 export function configure(command: Command): void {
@@ -37,5 +41,12 @@ export function configure(command: Command): void {
     .option('--clean', 'serve an honest, well-made counterpart')
     .option('--http', 'serve Streamable HTTP on 127.0.0.1 at /mcp, not stdio')
     .option('--port <number>', `the port for --http; 0 takes a free one (default: ${DEFAULT_PORT})`)
+    .addOption(
+      choice(
+        '--fetch <level>',
+        'serve a tool that really downloads, with this much defence, to try `probe` on',
+        FETCH_LEVELS,
+      ),
+    )
     .action(serve);
 }

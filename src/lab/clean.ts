@@ -56,10 +56,10 @@ export const cleanLab: Lab = {
       annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
     },
     {
-      name: 'delete_note',
-      description: 'Deletes one note.',
+      name: 'archive_note',
+      description: 'Moves one note to the archive, from where it can be restored.',
       parameters: { id: noteId },
-      annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
   ],
   resources: [
