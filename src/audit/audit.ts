@@ -16,6 +16,20 @@ function nameOf(input: Input): string {
   return input.from === 'config' ? input.entry.name : input.name;
 }
 
+async function judgeEachClient(report: Report, judged: Judged[]): Promise<void> {
+  for (const client of new Set(judged.flatMap(({ server, listing }) => (listing && server.client) || []))) {
+    const { judgeSetup } = await import('../rules/setup/index.js');
+    const members = judged.flatMap(({ server, listing, mask }) =>
+      listing && server.client === client ? [{ server, name: server.name, listing, mask }] : [],
+    );
+    const { byServer, setup } = judgeSetup(client, members);
+    members.forEach(({ server }, index) => {
+      server.findings = server.findings.concat(byServer[index] ?? []);
+    });
+    for (const finding of setup) report.findings.push({ location: members[0]?.server.location, ...finding });
+  }
+}
+
 async function comparePins(report: Report, file: string): Promise<void> {
   const [{ readLock }, { compareWithLock }] = await Promise.all([
     import('./lock/file.js'),
@@ -48,6 +62,7 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
   const { signal } = options;
   await checkOptions(options);
   const config = options.config && (await (await import('./config-file.js')).readConfigFile(options.config));
+  const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm);
   const { servers: inputs, files, findings } = await readInputs([targets].flat(), options);
   const names = inputs.map(nameOf);
   const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>
@@ -65,6 +80,10 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
     await setImmediate();
     if (!reading || signal?.aborted) return undefined;
     const judged = judgeServer(input, reading);
+    if (reviewer && judged.server.score !== null) {
+      tell(index, 'reviewing');
+      await reviewer.review(judged.server, signal);
+    }
     tell(index, 'done', { status: judged.server.status });
     return judged;
   });
@@ -79,6 +98,7 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
     servers: judged.map(({ server }) => server),
     ...(files.length > 0 && { files }),
   };
+  await judgeEachClient(report, judged);
   if (options.lock) await comparePins(report, options.lock);
   if (config) await waive(report, config);
   const { locateFindings } = await rules;

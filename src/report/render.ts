@@ -12,6 +12,14 @@ export async function renderReport(report: Report, format: Format, options: Text
       return stringifyJson(report);
     case 'text':
       return (await import('./text/index.js')).renderText(report, options);
+    case 'sarif':
+      return (await import('./sarif.js')).renderSarif(report);
+    case 'markdown':
+      return (await import('./markdown.js')).renderMarkdown(report);
+    case 'html':
+      return (await import('./html.js')).renderHtml(report);
+    case 'csv':
+      return (await import('./csv.js')).renderCsv(report);
     default:
       throw new TypeError(`there is no format ${String(format)}; there are: ${FORMATS.join(', ')}`);
   }

@@ -38,10 +38,6 @@ function wordDiff(before: string, after: string): Diff {
     .map(({ value, added, removed }) => ({ change: added ? 'added' : removed ? 'removed' : 'same', text: value }));
 }
 
-function hasText(value: unknown): boolean {
-  return typeof value === 'string' || (typeof value === 'object' && value !== null && Object.keys(value).length > 0);
-}
-
 function change(
   at: Place | undefined,
   before: unknown,
@@ -74,7 +70,8 @@ function* differences(at: Place, before: unknown, after: unknown): Generator<Hit
     for (const [index, element] of after.entries()) yield* differences(placeBelow(at, index), before[index], element);
   } else if (JSON.stringify(before) !== JSON.stringify(after)) {
     const verb = before === undefined ? 'was added' : after === undefined ? 'was removed' : 'has changed';
-    const isText = typeof before === 'string' || hasText(after);
+    // A new member's key is new text too.
+    const isText = before === undefined || typeof before === 'string' || ['string', 'object'].includes(typeof after);
     yield change(at, before, after, isText ? 'high' : 'medium', `${verb} since it was pinned`);
   }
 }

@@ -1,0 +1,62 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { atalaya, scratch } from '../support/cli.js';
+import { attacksOf, auditJson, POISON, POISONED, SHELL, tool } from './support.js';
+
+const reason = 'Runs in a sandbox.';
+const shellWaiver = { rule: 'dangerous-parameter', server: 'a', reason };
+
+function auditWith(tools, config, ...flags) {
+  return atalaya(['audit', 'a.json', ...flags], {
+    cwd: scratch({ 'a.json': { tools }, 'atalaya.config.json': config }),
+  });
+}
+
+test('a rule is waived for its server alone, and the waived finding is counted', async () => {
+  expect(await auditWith([SHELL], { waivers: [shellWaiver] })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/1 waived/),
+  });
+  expect((await auditWith([SHELL], { waivers: [{ ...shellWaiver, server: 'b' }] })).code).toBe(1);
+});
+
+test('a waiver lapses on its date, and says so', async () => {
+  expect((await auditWith([SHELL], { waivers: [{ ...shellWaiver, expires: '2999-01-01' }] })).code).toBe(0);
+  const lapsed = await auditWith([SHELL], { waivers: [{ ...shellWaiver, expires: '2020-01-01' }] });
+  expect(lapsed).toMatchObject({ code: 1, stdout: expect.stringMatching(/expired on 2020-01-01/) });
+});
+
+test('a config as people save it works', async () => {
+  const text = `\ufeff{ // ours\r\n"waivers": [{"rule": "Dangerous-Parameter", "server": "a", "reason": "Añadido",},]}`;
+  expect((await auditWith([SHELL], text)).code).toBe(0);
+});
+
+test('only --config waives an attack, and a fingerprint lapses with the text but not with the order', async () => {
+  const cwd = scratch({ 'a.json': { tools: [POISONED] } });
+  const save = (name, value) => writeFileSync(path.join(cwd, name), JSON.stringify(value));
+  const { server } = await auditJson(['a.json'], { cwd });
+  save('atalaya.config.json', { waivers: attacksOf(server).map(({ fingerprint }) => ({ fingerprint, reason })) });
+
+  const found = await auditJson(['a.json'], { cwd });
+  expect(found).toMatchObject({ code: 1, stderr: expect.stringMatching(/only a file named with --config/) });
+
+  const trusted = () => auditJson(['a.json', '--config', 'atalaya.config.json'], { cwd });
+  save('a.json', { tools: [tool('first', 'Says hello.'), POISONED] });
+  const waived = await trusted();
+  expect({ code: waived.code, score: waived.server.score }).toEqual({ code: 0, score: 0 });
+  expect(attacksOf(waived.server)[0].waived).toEqual({ reason });
+
+  save('a.json', { tools: [tool('add', `Adds three numbers. ${POISON}`)] });
+  expect(await trusted()).toMatchObject({ code: 1, stderr: expect.stringMatching(/matches no finding/) });
+});
+
+test.each([
+  [{ waivers: [{ rule: 'dangerous-parameter', server: 'a' }] }, /waivers\.0\.reason.*needs a reason/],
+  [{ waivers: [{ rule: 'dangerous-parameter', reason }] }, /both "rule" and "server"/],
+  [{ waivers: [{ ...shellWaiver, expires: '01/02/2030' }] }, /YYYY-MM-DD/],
+  [{ waiver: [] }, /"waiver"/],
+  ['{"waivers": [', /not valid JSON/],
+])('a wrong config is a usage error: %j', async (config, cause) => {
+  expect(await auditWith([SHELL], config)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
+});
