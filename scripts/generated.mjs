@@ -1,0 +1,12 @@
+// The files that come from the source. `npm run generate` writes them, and a test checks that they are current.
+import { z } from 'zod';
+import { configSchema } from '../dist/audit/config-file.js';
+import { stringifyJson } from '../dist/files/json.js';
+import { rulesManual } from '../dist/report/rule-pages.js';
+import { reportSchema } from '../dist/report/schema.js';
+
+export const GENERATED = {
+  'schemas/report.schema.json': stringifyJson(z.toJSONSchema(reportSchema, { target: 'draft-7', reused: 'ref' })),
+  'schemas/config.schema.json': stringifyJson(z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' })),
+  'docs/rules.md': rulesManual(),
+};
