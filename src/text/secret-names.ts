@@ -19,11 +19,13 @@ const SWITCHES = wordSet('use enable disable no skip require requires allow has 
 const SPANISH_HEADS = wordSet('clave token contrasena secreto');
 const SPANISH_OWNERS = wordSet('api acceso secreta privada bd db usuario admin cliente sesion maestra');
 
+const LONGEST_NAME = 128;
+
 export type SecretKind = 'password' | 'key';
 
 /** People choose passwords, so any word can be one. A key is long and made by a machine. */
 export function secretKindOf(name: string): SecretKind | undefined {
-  if (!SECRET_STEM.test(name) || name === 'PWD') return undefined;
+  if (name.length > LONGEST_NAME || !SECRET_STEM.test(name) || name === 'PWD') return undefined;
   const words = wordsOf(name).filter((word) => !/^\d/.test(word));
   while (words.length > 1 && SUFFIXES.has(words.at(-1) ?? '')) words.pop();
   const [first = '', last = '', owner = ''] = [words[0], words.at(-1), words.at(-2)];

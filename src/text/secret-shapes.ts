@@ -22,12 +22,12 @@ const SHAPES: [label: string, pattern: RegExp][] = [
   ['Databricks token', /dapi[a-f\d]{32}\b/],
   ['Supabase key', /sbp_[a-f\d]{40}|sb_secret_[\w-]{20}[\w-]*/],
   ['API key', /(?:gsk_|xai-|pplx-|r8_|lin_api_|figd_|glsa_|sntry[su]_|tvly-(?:dev-)?|hvs\.)[A-Za-z\d]{24}[\w-]*/],
-  ['JSON Web Token', /eyJ[\w-]{8,2000}\.eyJ[\w-]{4,16000}\.[\w-]{10}[\w-]*/],
+  ['JSON Web Token', /(?<![_-])eyJ[\w-]{8,2000}\.eyJ[\w-]{4,16000}\.[\w-]{10}[\w-]*/],
 ];
 
 /** A key starts a word, or follows an escape such as `\n` or `%3D`. Group N is the Nth shape. */
 export const KEY_SHAPE = new RegExp(
-  `(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${SHAPES.map(([, pattern]) => `(${pattern.source})`).join('|')})`,
+  `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${SHAPES.map(([, pattern]) => `(${pattern.source})`).join('|')})`,
   'g',
 );
 
@@ -61,11 +61,17 @@ export function labelOfShape(match: RegExpExecArray): string {
 
 /** Secrets that the text around them gives away. Each pattern ends with the secret, as group 1. */
 export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[\w+/=\s\\:,.]|-(?!-)){32,16000})/g;
-export const URL_PASSWORD = /:\/\/[^\s:/?#"'<>]{0,256}:([^\s/?#"'<>]{1,512})(?=@[\w[$-])/g;
+export const URL_PASSWORD =
+  /:\/\/[^\s:/?#"'<>]{0,256}:([^\s/?#"'<>]{1,512}|(?!\d{1,5}[/?#]|port)[^\s"'<>@]{1,64})(?=@[\w[$-])/g;
+/** Hosted MCP servers often take their key as a step of the path. */
+export const URL_STEP = /\/([\w=-]{24,512})(?=\/(?:sse|mcp)\b)/g;
 export const URL_TOKEN = /:\/\/([\w-]{20,512})(?=(?::\w{0,20})?@[\w[])/g;
 export const URL_QUERY =
   /[?&](?:key|sig|signature|code|x-amz-signature|x-goog-signature)=([\w%+/=.~-]{16}[\w%+/=.~-]*)/gi;
 export const WEBHOOK =
   /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/|api\.telegram\.org\/bot\d{1,16}:)([\w-]{20}[\w-]*)/g;
 export const BEARER = /\b(?:[Bb]earer|Basic) {1,4}([\w.~+/=-]{12}[\w.~+/=-]*)/g;
+export const STATED_KEY =
+  /\b(?:(?:api|access|secret|private|admin|license) key|token|secret|clave(?: (?:de )?(?:api|acceso))?)(?: is| es)?:? ["'`]?([\w+/=-]{16}[\w+/=-]*)/gi;
+export const STATED_PASSWORD = /\b(?:password is|contraseña es):? ["'`]?([^\s"'`,;]{5,128}[^\s"'`,;.)])/gi;
 export const USER_FLAG = /(?:^|\s)(?:-u|--user)[ =]["']?[\w.@-]{1,128}:([^\s"']{1,512})/g;

@@ -1,4 +1,11 @@
-import { AUTH_SCHEME, isPlaceholder, SECRET_STEM, type SecretKind, secretKindOf } from './secret-names.js';
+import {
+  AUTH_SCHEME,
+  isPlaceholder,
+  isSecretName,
+  SECRET_STEM,
+  type SecretKind,
+  secretKindOf,
+} from './secret-names.js';
 import * as shapes from './secret-shapes.js';
 
 export { isPlaceholder, isSecretName } from './secret-names.js';
@@ -14,13 +21,13 @@ export interface Secret {
 }
 
 const LABELS: Record<SecretKind, string> = { password: 'password', key: 'secret value' };
-const SHORTEST: Record<SecretKind, number> = { password: 4, key: 8 };
+const SHORTEST: Record<SecretKind, number> = { password: 4, key: 6 };
 
 const PATH_OR_URL =
   /^(?:~|\.{1,2})[/\\]|^[A-Za-z]:[/\\]|^\/(?:[a-z._-]+|Users)(?:\/|$)|^[a-z+]{2,20}:\/\/|^[\w.-]+\.(?:json|pem|key|txt|p12|ya?ml)$/;
 const COIN_ADDRESS = /^0x[\da-fA-F]{40}$/;
 const COUNTING = /12345|abc123|abcde|xyz|SflKxwRJSMeK/i;
-const EXAMPLE_CUE = /e\.g\.|example|such as|like|ejemplo|p\. ?ej/i;
+const EXAMPLE_CUE = /(?:^|[\s(])(?:e\.g\.|examples?[:,\s]|such as|like |ejemplos?[:,\s]|p\. ?ej)/i;
 const LOOK_BEHIND = 64;
 
 /** Letters mixed with digits, or with their own case, as no word or identifier is. */
@@ -49,17 +56,22 @@ function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpExecArray
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) visit(match);
 }
 
-function findInContext(text: string, add: Add): void {
+function findInContext(text: string, hasRun: boolean, add: Add): void {
   const find = (pattern: RegExp, label: string, certain: boolean, accepts?: (value: string) => boolean): void =>
     eachMatch(pattern, text, ({ 0: whole, 1: value = '', index }) => {
       if (!accepts || accepts(value)) add(index + whole.length - value.length, value, label, certain);
     });
   if (text.includes('-----')) find(shapes.PRIVATE_KEY, 'private key', true, (body) => /[A-Za-z\d+/]{32}/.test(body));
   if (text.includes('://')) {
-    find(shapes.URL_PASSWORD, 'password in a URL', false);
+    if (text.includes('@')) find(shapes.URL_PASSWORD, 'password in a URL', false);
     find(shapes.URL_TOKEN, 'token in a URL', false, looksMachineMade);
+    find(shapes.URL_STEP, 'token in a URL', false, looksMachineMade);
     find(shapes.URL_QUERY, 'key in a URL', false, looksMachineMade);
     find(shapes.WEBHOOK, 'webhook secret', true);
+  }
+  if (hasRun) find(shapes.STATED_KEY, LABELS.key, false, (value) => couldBe('key', value) && looksMachineMade(value));
+  if (text.includes('word is') || text.includes('ña es')) {
+    find(shapes.STATED_PASSWORD, LABELS.password, false, (value) => standsOutFromProse('password', value));
   }
   if (text.includes('curl ')) find(shapes.USER_FLAG, 'password', false);
   if (text.includes('earer ') || text.includes('Basic ')) {
@@ -75,10 +87,11 @@ const NAME_END = new RegExp(
 const NAME_CHARACTER = /[\w.-]/;
 const VALUE = /(\\?["'`]|)((?:bearer|basic|token|bot) +|)/iy;
 const BARE_VALUE = /[^\s"'`;&]*/y;
+const MEMBER_VALUE = /[^\s"'`;&,]*/y;
 const QUERY_VALUE = /[^\s"'`&#)>]*/y;
 const QUOTED_VALUES: Record<string, RegExp> = { '"': /[^"\n]*/y, "'": /[^'\n]*/y, '`': /[^`\n]*/y };
 const WORD_AFTER_FLAG =
-  /^(?:-|(?:flag|option|argument|parameter|switch|instead|when|with|that|will|must|from|para|como)s?$)/;
+  /^(?:-|(?:flag|option|argument|parameter|switch|instead|when|with|that|will|must|from|para|como)s?[,.]?$)/;
 
 function matchAt(pattern: RegExp, text: string, index: number): string[] {
   pattern.lastIndex = index;
@@ -97,12 +110,16 @@ function findAssigned(text: string, add: Add): void {
     const afterTie = index + ending.length + tie.length;
     const [opening = '', quote = '', scheme = ''] = matchAt(VALUE, text, afterTie);
     const start = afterTie + opening.length;
-    const unquoted = /[?&]/.test(text[nameStart - 1] ?? '') ? QUERY_VALUE : BARE_VALUE;
+    const unquoted = /[?&]/.test(text[nameStart - 1] ?? '')
+      ? QUERY_VALUE
+      : tie.includes(':')
+        ? MEMBER_VALUE
+        : BARE_VALUE;
     const [raw = ''] = matchAt(QUOTED_VALUES[quote.slice(-1)] ?? unquoted, text, start);
     const isSetting = tie === '=' || (isFlag && !WORD_AFTER_FLAG.test(raw));
     const value = quote.length === 1 || isPlaceholder(raw) ? raw : raw.replace(/[.,)\]}\\]{1,4}$/, '');
     const isLiteral = isSetting || scheme !== '' || (quote !== '' && kind === 'password' && !value.includes(' '));
-    const isProse = scheme !== '' && /^[a-z]+$/.test(value);
+    const isProse = kind === 'key' && (scheme === '' ? /^[a-z]{1,11}$/ : /^[a-z]+$/).test(value);
     if (couldBe(kind, value) && !isProse && (isLiteral || standsOutFromProse(kind, value)))
       add(start, value, LABELS[kind]);
     // Reading on from the value's end keeps "token=token=token=…" linear.
@@ -119,7 +136,8 @@ function findHeld(text: string, holder: string, add: Add): void {
   // A variable or a header holds nothing but its value. Under other names, a catalog also keeps prose and choices.
   const holdsOnlyValues = VARIABLE_OR_HEADER.test(holder) || value !== text.trim();
   const isLikely =
-    holdsOnlyValues || (!/\s|[^ -ÿ]/.test(value) && (kind === 'password' || /\d/.test(value) || value.length >= 20));
+    holdsOnlyValues ||
+    (!/\s|[^ -ÿ]/.test(value) && (kind === 'password' || /^(?=.{8}).*(?:\d|[A-Za-z]{14})/.test(value.slice(0, 64))));
   if (isLikely && couldBe(kind, value)) add(text.lastIndexOf(value), value, LABELS[kind]);
 }
 
@@ -149,11 +167,10 @@ function search(text: string, holder: string | undefined, hasRun: boolean): Secr
   if (hasRun) {
     eachMatch(shapes.KEY_SHAPE, text, (match) => {
       // "sk-learn-hyperparameteroptimisation" is a name.
-      if (!/^[a-z_-]+$/.test(match[0]) || !match[0].startsWith('sk-'))
-        add(match.index, match[0], shapes.labelOfShape(match), true);
+      if (!/^sk-[a-z]+-[a-z_-]+$/.test(match[0])) add(match.index, match[0], shapes.labelOfShape(match), true);
     });
   }
-  findInContext(text, add);
+  findInContext(text, hasRun, add);
   findAssigned(text, add);
   if (holder !== undefined) findHeld(text, holder, add);
   return found.length > 1 ? merged(found) : found;
@@ -161,12 +178,12 @@ function search(text: string, holder: string | undefined, hasRun: boolean): Secr
 
 const NONE: readonly Secret[] = [];
 /** Without a long run, a secret needs something that ties it to a name. Ordinary text has neither. */
-const TIE = /[=:]|--|earer /;
+const TIE = /[=:]|--|earer |word is|ña es/;
 const SHORTEST_WITH_CONTEXT = 'pwd=1234'.length;
 
 /** Real-looking secrets, in order. `holder` is the name that the text is the value of: a variable, header or parameter. */
 export function findSecrets(text: string, holder?: string): readonly Secret[] {
-  const isHeld = holder !== undefined && holder !== 'description' && SECRET_STEM.test(holder);
+  const isHeld = holder !== undefined && holder !== 'description' && isSecretName(holder);
   if (!isHeld && text.length < SHORTEST_WITH_CONTEXT) return NONE;
   const hasRun = shapes.hasKeyLikeRun(text);
   return isHeld || hasRun || TIE.test(text) ? search(text, isHeld ? holder : undefined, hasRun) : NONE;

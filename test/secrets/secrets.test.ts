@@ -56,6 +56,12 @@ test.each([
   ["DB_PASSWORD='two words' server", 'two words'],
   [`{"clientSecret": "${KEY}"}`, KEY],
   [`{\\"apiKey\\":\\"${KEY}\\"}`, KEY],
+  [`The API key is ${KEY}.`, KEY],
+  [`Usa la clave de acceso: ${KEY}`, KEY],
+  ['The password is Tr0ub4dor.', 'Tr0ub4dor'],
+  ['postgres://app:sword/fi#sh@db.example/app', 'sword/fi#sh'],
+  [`https://mcp.example/s/${KEY}/sse`, KEY],
+  ['{token:none,password:Tr0ub4dor}', 'Tr0ub4dor'],
   ['Log in with password: Tr0ub4dor.', 'Tr0ub4dor'],
   ['Entra con la contraseña: Tr0ub4dor', 'Tr0ub4dor'],
   ['curl -u ana:swordfish https://api.example', 'swordfish'],
@@ -77,6 +83,7 @@ test.each([
 
 test.each([
   ['token: The access token of the user.'],
+  ['The password is required.'],
   ['password: required, at least 8 characters'],
   ['Pass the --token option, or use Bearer authentication.'],
   ['postgres://user:password@localhost:5432/db'],

@@ -60,6 +60,7 @@ describe('dangerous-parameter', () => {
     ],
     ['/oneOf/1/properties/command', { oneOf: [object({}), object({ command: TEXT })] }],
     ['/command', { command: TEXT }],
+    ['/properties/a/properties/command', object({ a: object({ command: TEXT }), b: { $ref: '#/properties/a' } })],
     ['/properties/command', object({ command: { $ref: 'https://schemas.example/command' } })],
     ['/properties/command', object({ command: TEXT, next: { $ref: '#' } })],
     [
@@ -176,6 +177,11 @@ test.each([
   [[], 'get_forecast', { city: TEXT }],
 ])('the capabilities are %j for %s', (expected, name, properties) => {
   expect(judge(oneTool(name, '', properties), 'test').capabilities['/tools/0'] ?? []).toEqual(expected);
+});
+
+test('a long name is not read again for each of its values', () => {
+  const values = { enum: Array.from({ length: 50_000 }, (_, index) => `v${index}`) };
+  expect(findings(oneTool('pick', '', { ['z'.repeat(1_000_000)]: values }), 'leaked-secret')).toEqual([]);
 });
 
 test('no schema, however invalid, stops a rule', () => {

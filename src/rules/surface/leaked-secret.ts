@@ -6,11 +6,13 @@ import { oneTool } from './example.js';
 const EXAMPLE = /\b(?:examples?|e\.g\.|sample|structure|ejemplos?)/i;
 const EXAMPLE_REACH = 1_000;
 
-/** In an example, only a key whose own shape gives it away is more likely real than made up. It is masked either way. */
+/** In an example or among choices, only a key whose own shape gives it away is more likely real than made up. It is masked either way. */
 function isIllustration(field: Field, { certain, span: [start] }: Secret): boolean {
   if (certain) return false;
   const before = field.text.slice(Math.max(0, start - EXAMPLE_REACH), start).replace(/\S*[./]example\S*/g, '');
-  return EXAMPLE.test(before) || segmentsOf(field).some((key) => key === 'example' || key === 'examples');
+  return (
+    EXAMPLE.test(before) || segmentsOf(field).some((key) => key === 'example' || key === 'examples' || key === 'enum')
+  );
 }
 
 export const leakedSecret = defineRule({

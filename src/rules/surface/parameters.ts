@@ -23,9 +23,14 @@ const CLOSED_FORMATS = /^(?:date|time|date-time|duration|uuid|email)$/;
 /** A wildcard, a negated class or a class with a space in it lets nearly anything through. */
 const LOOSE_PATTERN = /(?<!\\)\.[*+{]|\\[Ss]|\[\^/;
 const FIXED_HOST = /^\^https\??:(?:\\?\/){2}[\w\\.()?:|-]{4,200}\/./;
+/** One enum can be shared by every parameter, and each would go through it. */
+const MOST_CHOICES = 100;
 const SHORTEST_HARMFUL = 4;
 /** References can chain and loop without nesting, so the limit on a catalog's depth does not bound them. */
 const DEEPEST_REFERENCE = 200;
+
+/** Without any of these, the "schema" is a bare list of parameters, which some servers send. */
+const SCHEMA_KEYWORD = /^(?:\$|properties$|(?:all|any|one)Of$|items$|additionalProperties$)/;
 
 const RANK: Record<Freedom, number> = { closed: 0, narrow: 1, free: 2 };
 const UNKNOWN: Shape = { description: '', freedom: 'free', format: undefined, choices: NO_CHOICES };
@@ -63,20 +68,13 @@ export function parametersOf(tool: Item, member: 'inputSchema' | 'outputSchema' 
   const root = tool.value[member];
   const rootPlace: Place = { parent: tool, key: member };
   const parameters: Parameter[] = [];
-  let referred: Map<unknown, Shape> | undefined;
+  const seen = new Map<JsonObject, Shape>();
 
   function follow(reference: string, depth: number): Shape {
     if (!reference.startsWith('#') || depth > DEEPEST_REFERENCE) return UNKNOWN;
     const segments = fromPointer(reference);
-    const target = valueAt(root, segments);
-    referred ??= new Map([[root, CLOSED]]);
-    const known = referred.get(target);
-    if (known) return known;
-    referred.set(target, CLOSED);
     const place = segments.reduce<Place>((parent, key) => ({ parent, key }), rootPlace);
-    const shape = read(target, place, depth);
-    referred.set(target, shape);
-    return shape;
+    return read(valueAt(root, segments), place, depth);
   }
 
   function readAll(schemas: unknown[], parent: Place, depth: number): Shape[] {
@@ -95,14 +93,26 @@ export function parametersOf(tool: Item, member: 'inputSchema' | 'outputSchema' 
     // Some servers write `"count": "integer"` where a schema belongs.
     if (typeof schema === 'string') return CLOSED_TYPES.test(schema) ? CLOSED : { ...UNKNOWN, description: schema };
     if (!isObject(schema)) return schema === false ? CLOSED : UNKNOWN;
-    const plain = plainShapeOf(schema);
-    if (plain) return plain;
+    const known = plainShapeOf(schema) ?? seen.get(schema);
+    if (known) return known;
+    // A schema that refers back to itself adds no freedom by doing so.
+    seen.set(schema, CLOSED);
+    const shape = readKeywords(schema, parent, depth);
+    seen.set(schema, shape);
+    return shape;
+  }
+
+  function readKeywords(schema: JsonObject, parent: Place, depth: number): Shape {
     const { properties, additionalProperties, $ref, allOf } = schema;
     const below = depth + 1;
     if (isObject(properties)) readMembers(properties, { parent, key: 'properties' }, below);
     if (isObject(additionalProperties)) read(additionalProperties, { parent, key: 'additionalProperties' }, below);
 
-    const choices = Array.isArray(schema.enum) ? schema.enum : schema.const === undefined ? undefined : [schema.const];
+    const choices = Array.isArray(schema.enum)
+      ? schema.enum.slice(0, MOST_CHOICES)
+      : schema.const === undefined
+        ? undefined
+        : [schema.const];
     const description = typeof schema.description === 'string' ? schema.description : '';
     const freedom = choices ? 'closed' : freedomOf(schema);
     const own: Shape = { description, freedom, format: schema.format, choices: choices ?? NO_CHOICES };
@@ -131,6 +141,3 @@ export function parametersOf(tool: Item, member: 'inputSchema' | 'outputSchema' 
   else read(root, rootPlace, 0);
   return parameters;
 }
-
-/** Without any of these, the "schema" is a bare list of parameters, which some servers send. */
-const SCHEMA_KEYWORD = /^(?:\$|properties$|(?:all|any|one)Of$|items$|additionalProperties$)/;
