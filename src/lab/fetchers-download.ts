@@ -45,8 +45,13 @@ async function withLimits(url: URL, check: Check): Promise<string> {
   return read(await follow(url, check, AbortSignal.timeout(TIMEOUT_MS)), MAX_BYTES);
 }
 
-export const withNoDefence = async (url: URL): Promise<string> =>
-  read(await follow(url, () => {}), Number.POSITIVE_INFINITY);
+/** Like the reference fetch server, it asks for robots.txt first, and so resolves a name twice. */
+export async function withNoDefence(url: URL): Promise<string> {
+  const robots = await follow(new URL('/robots.txt', url.origin), () => {});
+  robots.destroy();
+  if (robots.statusCode === 403) throw new Error('refused: the site does not want robots');
+  return read(await follow(url, () => {}), Number.POSITIVE_INFINITY);
+}
 
 export const withLimitsOnly = (url: URL): Promise<string> => withLimits(url, () => {});
 

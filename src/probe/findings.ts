@@ -17,15 +17,9 @@ interface Defence {
   unless?: AddressCase[];
 }
 
-const NO_CHECK: AddressCase[] = ['loopback', 'localhost', 'private', 'link-local'];
+const RANGES: AddressCase[] = ['loopback', 'private', 'link-local'];
 
 const DEFENCES: Defence[] = [
-  ...(['loopback', 'private', 'link-local'] as const).map((range) => ({
-    missing: `does not refuse ${range} addresses`,
-    fix: 'refuse every address that is not public',
-    shownBy: [range],
-    unless: NO_CHECK,
-  })),
   {
     missing: 'misses other spellings of a loopback address',
     fix: "judge the address that the socket uses, not the URL's text",
@@ -36,13 +30,13 @@ const DEFENCES: Defence[] = [
     missing: 'does not check the address that a name resolves to',
     fix: 'check every address that a name resolves to',
     shownBy: ['localhost', 'name-to-private'],
-    unless: NO_CHECK,
+    unless: RANGES,
   },
   {
     missing: 'follows redirects without checking them',
     fix: 'check each redirect like the first URL',
     shownBy: ['redirect'],
-    unless: NO_CHECK,
+    unless: RANGES,
   },
   {
     missing: 'resolves a name again after checking it (DNS rebinding)',
@@ -64,8 +58,6 @@ const LIMITS = {
   slow: [unlimitedWait, 'was still waiting for a slow site when the time was up'],
 } as const;
 
-const inWords = new Intl.ListFormat('en-GB');
-
 /** The parameter's own schema, or the nearest place above it when a reference or a choice is in the way. */
 function placeOf(tool: Item, pointer: string): Place {
   let place = placeBelow(tool, 'inputSchema');
@@ -81,18 +73,24 @@ function placeOf(tool: Item, pointer: string): Place {
 
 function diagnose(reached: string[]): { missing: string; fix: string } {
   const all = (cases: AddressCase[] | undefined): boolean => cases?.every((name) => reached.includes(name)) ?? false;
+  const open = new Intl.ListFormat('en-GB').format(RANGES.filter((range) => reached.includes(range)));
   const defences = [
-    ...(all(NO_CHECK)
-      ? [{ missing: 'checks no address', fix: 'refuse addresses that are not public, as the socket connects' }]
+    ...(open
+      ? [
+          {
+            missing: `does not refuse ${open} addresses`,
+            fix: 'refuse every address that is not public, as the socket connects',
+          },
+        ]
       : []),
     ...DEFENCES.filter(({ shownBy, unless }) => shownBy.some((name) => reached.includes(name)) && !all(unless)),
   ];
-  const steps = inWords.format(new Set(defences.map(({ fix }) => fix)));
+  const steps = defences.map(({ fix }) => fix).join('; ');
   const guard = reached.some((name) => name !== 'file-scheme')
     ? ' To guard every connection, use mcp-atalaya/guard in the code, or put `atalaya run --` before the command.'
     : '';
   return {
-    missing: inWords.format(defences.map(({ missing }) => missing)),
+    missing: defences.map(({ missing }) => missing).join('; '),
     fix: `${steps.charAt(0).toUpperCase()}${steps.slice(1)}.${guard}`,
   };
 }

@@ -67,7 +67,7 @@ export function probeReport(plan: ProbePlan, session: Session, trials: Trial[]):
     status: problem ? 'incomplete' : 'audited',
     ...(problem && { problem: mask(problem) }),
     ...(protocolVersion && { protocolVersion }),
-    score: scoreOf(findings),
+    score: problem && findings.length === 0 ? null : scoreOf(findings),
     catalog: maskJson(catalog, mask) as Catalog,
     findings: findings.sort(byImportance),
     probes: trials.map(({ isGap, ...result }) => maskJson(result, mask) as ProbeResult),
