@@ -39,10 +39,11 @@ function unnamedDeletion(
   return undefined;
 }
 
-const profiles = new WeakMap<Item, Profile>();
+/** Kept on the tool itself: a WeakMap of thousands of short-lived keys slows every garbage collection. */
+const PROFILE = Symbol('profile');
 
-export function profileOf(tool: Item): Profile {
-  const known = profiles.get(tool);
+export function profileOf(tool: Item & { [PROFILE]?: Profile }): Profile {
+  const known = tool[PROFILE];
   if (known) return known;
   const words = wordsOf(tool.name);
   const summary = tool.description.slice(0, SUMMARY_LENGTH).toLowerCase();
@@ -62,7 +63,7 @@ export function profileOf(tool: Item): Profile {
     inputs: inputsOf(parameters, purpose),
     disclosures: disclosuresOf(tool, purpose, parameters),
   };
-  profiles.set(tool, profile);
+  tool[PROFILE] = profile;
   return profile;
 }
 
