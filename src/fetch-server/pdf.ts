@@ -1,7 +1,7 @@
 import { extractText, getDocumentProxy } from 'unpdf';
 
 export async function pdfToText(bytes: Uint8Array): Promise<string> {
-  const document = await getDocumentProxy(bytes, { verbosity: 0 });
+  const document = await getDocumentProxy(bytes, { verbosity: 0, isEvalSupported: false });
   try {
     const { text: pages } = await extractText(document);
     const text = pages.join('\n\n').trim();

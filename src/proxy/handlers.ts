@@ -66,7 +66,7 @@ export function createHandlers(options: ProxyOptions, idleMs: number): Handlers 
         response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}\n');
         return;
       }
-      const target = forwardTarget(request.url ?? '');
+      const target = forwardTarget(request.url ?? '', request.headers.host);
       if (!target) sendReply(response, turnAway(request, target, NOT_A_URL));
       else if (!isAuthorized(request)) sendReply(response, turnAway(request, target, NEEDS_CREDENTIALS));
       else if (hasForeignCoding(request)) sendReply(response, turnAway(request, target, FOREIGN_CODING));

@@ -1,3 +1,4 @@
+import { isIPv6 } from 'node:net';
 import { portOf } from '../guard/hosts.js';
 
 export interface Target {
@@ -13,8 +14,8 @@ export interface ForwardTarget extends Target {
 }
 
 // These only cut the text. The URL parser reads the authority, and the path goes on byte for byte, as signed URLs need.
-const ABSOLUTE_FORM = /^(https?:\/\/[^/\\?#@]+)([/?][^#]*)?(?:#.*)?$/i;
-const AUTHORITY_FORM = /^[^/\\?#@]+:\d+$/;
+const ABSOLUTE_FORM = /^(https?:\/\/)([^/\\?#@]+)([/?][^#]*)?(?:#.*)?$/i;
+const AUTHORITY_FORM = /^([^/\\?#@]+):(\d+)$/;
 
 function parse(origin: string): URL | undefined {
   try {
@@ -25,15 +26,19 @@ function parse(origin: string): URL | undefined {
   }
 }
 
-export function forwardTarget(requestTarget: string): ForwardTarget | undefined {
-  const [, origin, rest = ''] = ABSOLUTE_FORM.exec(requestTarget) ?? [];
-  const url = origin && parse(origin);
+export function forwardTarget(requestTarget: string, hostHeader = ''): ForwardTarget | undefined {
+  const [, scheme, authority, rest = ''] = ABSOLUTE_FORM.exec(requestTarget) ?? [];
+  // Python's httpx leaves the brackets off an IPv6 address here, and keeps them in the Host header.
+  const lostBrackets = hostHeader.startsWith('[') && hostHeader.slice(1).replace(']', '') === authority;
+  const url = scheme && parse(scheme + (lostBrackets ? hostHeader : authority));
   if (!url) return undefined;
   const path = rest.startsWith('/') ? rest : `/${rest}`;
   return { host: url.hostname, port: portOf(url), secure: url.protocol === 'https:', authority: url.host, path };
 }
 
 export function tunnelTarget(requestTarget: string): Target | undefined {
-  const url = AUTHORITY_FORM.test(requestTarget) && parse(`http://${requestTarget}`);
+  const [, host, port] = AUTHORITY_FORM.exec(requestTarget) ?? [];
+  // httpx leaves them off here too, where the port always follows the last colon.
+  const url = host && parse(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`);
   return url ? { host: url.hostname, port: portOf(url) } : undefined;
 }
