@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import envPaths from 'env-paths';
+import { reveal } from '../text/reveal.js';
+import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
+import { LOCK_FILE } from './targets.js';
+
+interface Flags extends GuardFlags {
+  port?: number;
+  open: boolean;
+  dataDir?: string;
+  llmUrl?: string;
+  llmModel?: string;
+}
+
+const ifThere = (file: string): string | undefined => (existsSync(file) ? file : undefined);
+
+async function serve(flags: Flags): Promise<void> {
+  const { allowAddresses, proxyUrl } = guardOptions(flags);
+  const { startUi } = await import('../ui/server.js');
+  const ui = await startUi({
+    port: flags.port,
+    dataFolder: flags.dataDir ?? envPaths('atalaya', { suffix: '' }).data,
+    llm: { url: flags.llmUrl, model: flags.llmModel },
+    allowAddresses: allowAddresses && [...allowAddresses],
+    proxyUrl,
+    findFiles: () => ({ lock: ifThere(LOCK_FILE), waivers: ifThere('atalaya.config.json') }),
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void ui.close());
+  process.stdout.write(`${ui.url}\n`);
+  process.stderr.write(`The history is in ${reveal(ui.historyFolder)}. Ctrl-C stops the UI.\n`);
+  // Where no browser opens, the user has the address above.
+  if (flags.open) await (await import('open')).default(ui.url).catch(() => {});
+}
+
+export function configure(command: Command): void {
+  command
+    .option('--port <port>', 'on 127.0.0.1 (default: 4752, or a free one)', wholeNumber('--port', 0, 65_535))
+    .option('--no-open', 'only print the address')
+    .option('--data-dir <folder>', "where the history is kept (default: the user's data folder)")
+    .option('--llm-url <url>', "the OpenAI-compatible endpoint for the page's LLM review switch")
+    .option('--llm-model <model>', 'its model, or Azure deployment');
+  addNetworkFlags(command).action(serve);
+}

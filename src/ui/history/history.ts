@@ -1,0 +1,139 @@
+import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { mkdir, readdir, unlink } from 'node:fs/promises';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { MAX_BYTES, TOO_LARGE } from '../../catalog/limits.js';
+import { messageOf } from '../../errors.js';
+import { stringifyJson } from '../../files/json.js';
+import { fileProblem, isMissing } from '../../files/read-text.js';
+import { readStored } from '../../files/stored.js';
+import { type Report, reportSchema } from '../../report/schema.js';
+import type { AuditSummary, DamagedFile, HistoryListing, OpenedAudit } from '../protocol.js';
+import { type IndexEntry, readIndex, writeIndex } from './index-file.js';
+import { summarise } from './summarise.js';
+
+/** Checks a report but keeps its members in their order, so that an export is byte for byte the CLI's. */
+const reportAsWritten = z.custom<Report>().superRefine((document, context) => {
+  const [issue] = reportSchema.safeParse(document).error?.issues ?? [];
+  if (issue) context.addIssue({ code: 'custom', path: issue.path, message: issue.message });
+});
+
+/** An id is a file's name without `.json`. */
+const isId = (id: string): boolean => /^[^./\\:\0][^/\\\0]*$/.test(id);
+
+export class DamagedError extends Error {}
+
+function stampOf(file: string): string {
+  const { size, mtimeMs, ctimeMs } = statSync(file);
+  return `${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+/** Every audit, as one JSON report a file. Several processes may share the folder. */
+export class History {
+  readonly folder: string;
+  readonly #indexFile: string;
+  #index: Map<string, IndexEntry> | undefined;
+  readonly #unsaved = new Map<string, OpenedAudit>();
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(dataFolder: string) {
+    this.folder = path.resolve(dataFolder, 'history');
+    this.#indexFile = path.resolve(dataFolder, 'history.index');
+  }
+
+  async createFolder(): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+  }
+
+  #fileOf(id: string): string {
+    return path.join(this.folder, `${id}.json`);
+  }
+
+  /** Gives the new id. A report that cannot be written stays in memory, so that it can still be read and exported. */
+  async add(undated: Report): Promise<string> {
+    const now = new Date();
+    const report = { ...undated, createdAt: now.toISOString() };
+    const id = `${report.createdAt.replace(/[-:]|\.\d+/g, '')}-${randomBytes(4).toString('hex')}`;
+    try {
+      const bytes = Buffer.from(stringifyJson(report));
+      if (bytes.length > MAX_BYTES) throw new Error(`its report ${TOO_LARGE}`);
+      await this.createFolder();
+      await writeFileAtomic(this.#fileOf(id), bytes, { mode: 0o600 });
+    } catch (error) {
+      this.#unsaved.set(id, { summary: summarise(id, report, now), report, unsaved: messageOf(error) });
+    }
+    return id;
+  }
+
+  async #read(id: string): Promise<OpenedAudit> {
+    const file = this.#fileOf(id);
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    const report = await readStored(file, reportAsWritten);
+    return { summary: summarise(id, report, stats.mtime), report };
+  }
+
+  /** Undefined when there is no such audit. */
+  async open(id: string): Promise<OpenedAudit | undefined> {
+    if (!isId(id)) return undefined;
+    try {
+      return this.#unsaved.get(id) ?? (await this.#read(id));
+    } catch (error) {
+      if (isMissing(error)) return undefined;
+      throw new DamagedError(`${this.#fileOf(id)} cannot be opened: ${fileProblem(error)}`);
+    }
+  }
+
+  /** Says whether there was such an audit. */
+  async remove(id: string): Promise<boolean> {
+    if (!isId(id)) return false;
+    if (this.#unsaved.delete(id)) return true;
+    try {
+      await unlink(this.#fileOf(id));
+    } catch (error) {
+      if (isMissing(error)) return false;
+      throw error;
+    }
+    // The index names its servers too.
+    await this.list();
+    return true;
+  }
+
+  list(): Promise<HistoryListing> {
+    return this.#oneAtATime(() => this.#scan());
+  }
+
+  async #scan(): Promise<HistoryListing> {
+    const known = this.#index ?? new Map((await readIndex(this.#indexFile)).map((one) => [one.summary.id, one]));
+    const names = await readdir(this.folder).catch((error) => (isMissing(error) ? [] : Promise.reject(error)));
+    const index = new Map<string, IndexEntry>();
+    const damaged: DamagedFile[] = [];
+    for (const id of names.flatMap((name) => (name.endsWith('.json') ? [name.slice(0, -5)] : [])).filter(isId)) {
+      try {
+        const stamp = stampOf(this.#fileOf(id));
+        const entry = known.get(id);
+        if (entry?.stamp === stamp) index.set(id, entry);
+        else {
+          // Reading is synchronous, and other requests must not wait for a whole rebuild.
+          await setImmediate();
+          index.set(id, { stamp, summary: (await this.#read(id)).summary });
+        }
+      } catch (error) {
+        damaged.push({ id, file: this.#fileOf(id), problem: fileProblem(error) });
+      }
+    }
+    this.#index = index;
+    const hasChanged = index.size !== known.size || [...index].some(([id, entry]) => known.get(id) !== entry);
+    if (hasChanged) await writeIndex(this.#indexFile, [...index.values()]);
+    const audits = [...index.values(), ...this.#unsaved.values()].map(({ summary }) => summary);
+    return { audits: audits.sort(newestFirst), damaged };
+  }
+}
+
+function newestFirst(a: AuditSummary, b: AuditSummary): number {
+  return Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt);
+}

@@ -1,0 +1,49 @@
+import { readFile } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { SEVERITIES } from '../../report/severity.js';
+import { VERSION } from '../../version.js';
+import type { AuditSummary } from '../protocol.js';
+
+const counts = z.record(z.enum(SEVERITIES), z.int());
+const score = z.number().nullable();
+
+const indexSchema = z.object({
+  // Another release may summarise differently, so it makes its own.
+  release: z.literal(VERSION),
+  entries: z.array(
+    z.object({
+      stamp: z.string(),
+      summary: z.object({
+        id: z.string(),
+        createdAt: z.iso.datetime(),
+        kind: z.enum(['audit', 'probe']),
+        score,
+        counts,
+        hasGaps: z.boolean(),
+        servers: z.array(z.object({ name: z.string(), client: z.string().optional(), score, counts })),
+      }),
+    }),
+  ),
+});
+
+export interface IndexEntry {
+  /** Tells whether the report's file has changed since. */
+  stamp: string;
+  summary: AuditSummary;
+}
+
+// The index only saves time: one that cannot be read or written is made again from the reports.
+
+export async function readIndex(file: string): Promise<IndexEntry[]> {
+  try {
+    return indexSchema.parse(JSON.parse(await readFile(file, 'utf8'))).entries;
+  } catch {
+    return [];
+  }
+}
+
+export async function writeIndex(file: string, entries: IndexEntry[]): Promise<void> {
+  const text = JSON.stringify({ release: VERSION, entries });
+  await writeFileAtomic(file, text, { mode: 0o600, fsync: false }).catch(() => {});
+}

@@ -1,0 +1,133 @@
+// What the API and the web app exchange. Types only, so that the app can import them.
+import type { ConsentRequest, Progress } from '../audit/options.js';
+import type { FileReport, Finding, Report, ServerReport } from '../report/schema.js';
+import type { Severity } from '../report/severity.js';
+
+export type LabVariant = 'vulnerable' | 'clean' | 'fetcher';
+
+export interface Session {
+  version: string;
+  historyFolder: string;
+  /** The command line that each of the lab's buttons starts. */
+  labs: Record<LabVariant, string>;
+  /** Where an LLM review would send text, or what must be set first. */
+  reviewer: { endpoint: string; model: string } | { problem: string };
+  rules: Record<string, { title: string; why: string }>;
+}
+
+export interface ServerSummary extends Pick<ServerReport, 'name' | 'client' | 'score'> {
+  counts: Record<Severity, number>;
+}
+
+export interface AuditSummary {
+  id: string;
+  createdAt: string;
+  kind: 'audit' | 'probe';
+  /** The worst of the servers and of the setup; null when nothing was read. */
+  score: number | null;
+  counts: Record<Severity, number>;
+  hasGaps: boolean;
+  servers: ServerSummary[];
+}
+
+export interface DamagedFile {
+  id: string;
+  file: string;
+  problem: string;
+}
+
+export interface HistoryListing {
+  /** Newest first. */
+  audits: AuditSummary[];
+  damaged: DamagedFile[];
+}
+
+export interface OpenedAudit {
+  summary: AuditSummary;
+  report: Report;
+  /** Why it could not be written to disk. It then lasts until the UI stops. */
+  unsaved?: string;
+}
+
+export interface ComparedFinding {
+  finding: Finding;
+  /** The whole text that its span counts in. */
+  text?: string;
+}
+
+export interface TextChange {
+  path: string[];
+  what: string;
+  diff: NonNullable<Finding['diff']>;
+}
+
+export interface ServerComparison {
+  /** Absent for the findings about the whole setup. */
+  name?: string;
+  client?: string;
+  /** Absent when that audit lacks the server. */
+  before?: number | null;
+  after?: number | null;
+  added: ComparedFinding[];
+  fixed: ComparedFinding[];
+  /** Gone from the later audit, which did not look for them. */
+  unchecked: ComparedFinding[];
+  unchanged: number;
+  changes: TextChange[];
+}
+
+export interface Comparison {
+  before: AuditSummary;
+  after: AuditSummary;
+  servers: ServerComparison[];
+}
+
+export interface ProbeQuestion {
+  about: 'probe';
+  source: string;
+  mode: 'sealed' | 'local';
+  reason: string;
+  tools: { name: string; parameters: { pointer: string; cases: string[] }[] }[];
+  skipped: { name: string; reason: string }[];
+}
+
+export interface ServersQuestion {
+  about: 'servers';
+  servers: ConsentRequest[];
+  /** The servers that cannot be started, whatever the answer. */
+  others: Pick<ServerReport, 'name' | 'client' | 'problem'>[];
+  files: FileReport[];
+}
+
+export interface CommandQuestion {
+  about: 'command';
+  source: string;
+  words: string[];
+  cwd: string;
+  variables: string[];
+}
+
+/** The answer is the positions of the servers or tools that the user agrees to. */
+export type Question = CommandQuestion | ServersQuestion | ProbeQuestion;
+
+export interface Step extends Pick<Progress, 'name' | 'detail' | 'status'> {
+  phase: Progress['phase'] | 'probing';
+  /** From 0 to 1, when the amount of work is known. */
+  fraction?: number;
+  /** The page on which the user must sign in. */
+  loginUrl?: string;
+}
+
+export type RunStage =
+  | { state: 'working' | 'cancelling' | 'cancelled' }
+  | { state: 'asking'; question: Question }
+  | { state: 'failed'; problem: string; files?: FileReport[] }
+  | { state: 'done'; auditId: string };
+
+export type RunView = RunStage & {
+  id: string;
+  kind: 'audit' | 'probe';
+  /** Grows with each change. An answer names the revision that the user saw. */
+  revision: number;
+  steps: Step[];
+};

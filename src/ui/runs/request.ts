@@ -1,0 +1,43 @@
+import { z } from 'zod';
+
+const name = z.string().trim().max(200).optional();
+
+const sourceSchema = z.discriminatedUnion('from', [
+  z.object({ from: z.literal('lab'), variant: z.enum(['vulnerable', 'clean', 'fetcher']) }),
+  z.object({
+    from: z.literal('url'),
+    url: z.string().trim(),
+    headers: z.string().optional(),
+    login: z.boolean().optional(),
+    name,
+  }),
+  z.object({
+    from: z.literal('command'),
+    command: z.string().max(100_000),
+    env: z.string().optional(),
+    cwd: z.string().trim().optional(),
+    name,
+  }),
+  z.object({
+    from: z.literal('files'),
+    files: z.array(z.object({ name: z.string().min(1), base64: z.string() })).min(1),
+  }),
+  z.object({ from: z.literal('machine') }),
+]);
+
+export const runRequestSchema = z.object({
+  kind: z.enum(['audit', 'probe']),
+  source: sourceSchema,
+  timeoutSeconds: z.number().positive().max(3_600).optional(),
+  llm: z.boolean().optional(),
+  /** For a probe: only these tools, even if they write. */
+  tools: z.array(z.string()).optional(),
+  /** For a probe: also wait to see whether a tool gives up on a slow site. */
+  slow: z.boolean().optional(),
+  publicHost: z.string().trim().optional(),
+});
+
+export const answerSchema = z.object({ revision: z.int(), chosen: z.array(z.int().nonnegative()) });
+
+export type RunRequest = z.infer<typeof runRequestSchema>;
+export type Source = RunRequest['source'];

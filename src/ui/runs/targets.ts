@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describeTarget } from '../../catalog/describe.js';
+import type { CommandTarget, LiveTarget } from '../../catalog/target.js';
+import { isAssignment } from '../../clients/shell.js';
+import { splitCommand } from '../../clients/split-command.js';
+import { UsageError } from '../../errors.js';
+import { createMask } from '../../text/mask.js';
+import type { CommandQuestion, LabVariant } from '../protocol.js';
+import type { Source } from './request.js';
+
+const CLI = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
+
+function lab(name: string, ...flags: string[]): CommandTarget {
+  return { name, command: process.execPath, args: [CLI, 'lab', ...flags] };
+}
+
+/** The first two share a name, so that the history shows them as one server before and after its repair. */
+export const LABS: Record<LabVariant, CommandTarget> = {
+  vulnerable: lab('lab'),
+  clean: lab('lab', '--clean'),
+  fetcher: lab('lab-fetcher', '--fetch', 'first-hop'),
+};
+
+/** An error names the line but does not quote it, for it may hold a secret. */
+function readPairs(text: string | undefined, pattern: RegExp, label: string, example: string): Record<string, string> {
+  const pairs = (text ?? '').split(/\r?\n/).flatMap((line, index) => {
+    if (!line.trim() || line.trim().startsWith('#')) return [];
+    const [, name, value = ''] = pattern.exec(line.trim()) ?? [];
+    if (!name) throw new UsageError(`line ${index + 1} of the ${label} is not in the form ${example}`);
+    return [[name, value.trim().replace(/^(["'])(.*)\1$/, '$2')]];
+  });
+  return Object.fromEntries(pairs);
+}
+
+function commandTarget(source: Extract<Source, { from: 'command' }>): CommandTarget {
+  const cwd = path.resolve(source.cwd ?? '');
+  const words = splitCommand(source.command, cwd);
+  if (!words) {
+    throw new UsageError("the command needs a shell, and none is used. Give one program, or write it as sh -c '...'");
+  }
+  const firstWord = words.findIndex((word) => !isAssignment(word));
+  const [command, ...args] = firstWord < 0 ? [] : words.slice(firstWord);
+  if (!command) throw new UsageError('the command is empty. Type the one that starts the server');
+  const lines = [source.env ?? '', ...words.slice(0, firstWord)].join('\n');
+  const env = readPairs(lines, /^(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$/, 'variables', 'NAME=value');
+  return { command, args, env, cwd, ...(source.name && { name: source.name }) };
+}
+
+/** Undefined for files and for this machine's configs. */
+export function liveTarget(source: Source): LiveTarget | undefined {
+  if (source.from === 'lab') return LABS[source.variant];
+  if (source.from === 'command') return commandTarget(source);
+  if (source.from !== 'url') return undefined;
+  if (!/^https?:\/\//i.test(source.url) || !URL.canParse(source.url)) {
+    throw new UsageError('the URL must be whole and start with http:// or https://');
+  }
+  const headers = readPairs(source.headers, /^([\w!$%&'*+.^`|~-]+)\s*:([\t\x20-\x7e]*)$/, 'headers', 'Name: value');
+  return { url: source.url, headers, ...(source.name && { name: source.name }) };
+}
+
+export function commandQuestion(target: CommandTarget): CommandQuestion {
+  const { source, secrets } = describeTarget(target);
+  const mask = createMask(secrets);
+  return {
+    about: 'command',
+    source,
+    words: [target.command, ...(target.args ?? [])].map((word) => mask(word)),
+    cwd: target.cwd ?? process.cwd(),
+    variables: Object.keys(target.env ?? {}),
+  };
+}

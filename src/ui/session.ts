@@ -1,0 +1,28 @@
+import type { LlmOptions } from '../audit/options.js';
+import { describeTarget } from '../catalog/describe.js';
+import { messageOf } from '../errors.js';
+import { describeReviewer } from '../review/settings.js';
+import { allRules } from '../rules/index.js';
+import { VERSION } from '../version.js';
+import type { LabVariant, Session } from './protocol.js';
+import { LABS } from './runs/targets.js';
+
+function reviewerOf(llm: LlmOptions): Session['reviewer'] {
+  try {
+    const { endpoint, model } = describeReviewer(llm);
+    return { endpoint, model };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+export function describeSession(historyFolder: string, llm: LlmOptions = {}): Session {
+  const commandOf = (variant: LabVariant): string => describeTarget(LABS[variant]).source;
+  return {
+    version: VERSION,
+    historyFolder,
+    labs: { vulnerable: commandOf('vulnerable'), clean: commandOf('clean'), fetcher: commandOf('fetcher') },
+    reviewer: reviewerOf(llm),
+    rules: Object.fromEntries(allRules.map(({ id, title, why }) => [id, { title, why }])),
+  };
+}

@@ -1,0 +1,77 @@
+import { useCallback, useEffect, useState } from 'react';
+import { messageOf } from '../../../src/errors.js';
+import { token } from './token.js';
+
+interface Options {
+  method?: 'POST' | 'DELETE';
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export async function request(path: string, { method, body, signal }: Options = {}): Promise<Response> {
+  const sent = token.get();
+  const response = await fetch(`/api${path}`, {
+    method,
+    signal,
+    headers: { authorization: `Bearer ${sent}`, 'content-type': 'application/json' },
+    body: body === undefined ? undefined : JSON.stringify(body),
+  }).catch(() => {
+    throw new Error('Atalaya is not answering. Check that `atalaya ui` is still running');
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && token.get() === sent) token.set(null);
+  const { problem } = await response.json().catch(() => ({}));
+  throw new Error(problem ?? `Atalaya answered with status ${response.status}`);
+}
+
+export async function api<T>(path: string, options?: Options): Promise<T> {
+  return (await request(path, options)).json();
+}
+
+export interface Loaded<T> {
+  data?: T;
+  problem?: string;
+  /** What is there stays on screen meanwhile. */
+  reload(): void;
+}
+
+export function useLoad<T>(path: string): Loaded<T> {
+  const [result, setResult] = useState<{ path: string; data?: T; problem?: string }>();
+  const load = useCallback(
+    (signal?: AbortSignal): void => {
+      api<T>(path, { signal }).then(
+        (data) => setResult({ path, data }),
+        (error) => signal?.aborted || setResult({ path, problem: messageOf(error) }),
+      );
+    },
+    [path],
+  );
+  useEffect(() => {
+    const stop = new AbortController();
+    load(stop.signal);
+    return () => stop.abort();
+  }, [load]);
+  return { ...(result?.path === path && result), reload: () => load() };
+}
+
+export interface Action {
+  run(work: () => Promise<unknown>): Promise<void>;
+  isBusy: boolean;
+  problem?: string;
+}
+
+/** The state of something that the user set off. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({ isBusy: false });
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    if (state.isBusy) return;
+    setState({ isBusy: true });
+    try {
+      await work();
+      setState({ isBusy: false });
+    } catch (error) {
+      setState({ isBusy: false, problem: messageOf(error) });
+    }
+  }
+  return { ...state, run };
+}

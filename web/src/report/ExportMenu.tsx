@@ -1,0 +1,59 @@
+import { type ReactNode, useRef } from 'react';
+import type { AuditSummary } from '../../../src/ui/protocol.js';
+import { request, useAction } from '../lib/api.js';
+import { folded, titleOf } from '../lib/format.js';
+import { auditPath } from '../lib/router.js';
+import { Icon } from '../parts/Icon.js';
+import { Problem } from '../parts/States.js';
+
+const FORMATS = [
+  { format: 'html', extension: 'html', label: 'HTML', use: 'One page to hand over, or print as a PDF' },
+  { format: 'markdown', extension: 'md', label: 'Markdown', use: 'For a ticket or a pull request' },
+  { format: 'csv', extension: 'csv', label: 'CSV', use: 'One row for each finding' },
+  { format: 'sarif', extension: 'sarif', label: 'SARIF', use: 'For code scanning' },
+  { format: 'json', extension: 'json', label: 'JSON', use: 'The whole report' },
+];
+
+/** Long enough for the browser to have taken the file. */
+const DOWNLOAD_MS = 60_000;
+
+async function download(summary: AuditSummary, format: string, extension: string): Promise<void> {
+  const response = await request(`${auditPath(summary.id)}/export/${format}`);
+  const words = folded(titleOf(summary).slice(0, 50)).match(/[a-z\d]+/g) ?? [];
+  const link = document.createElement('a');
+  link.download = `${['atalaya', ...words, summary.createdAt.slice(0, 10)].join('-')}.${extension}`;
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
+}
+
+export function ExportMenu({ summary }: { summary: AuditSummary }): ReactNode {
+  const menu = useRef<HTMLDivElement>(null);
+  const action = useAction();
+  function placeBelow(button: HTMLElement): void {
+    const { bottom, left } = button.getBoundingClientRect();
+    Object.assign(menu.current?.style ?? {}, { top: `${bottom + scrollY + 6}px`, left: `${left}px` });
+  }
+  const save = (format: string, extension: string): Promise<void> =>
+    action.run(() => download(summary, format, extension).then(() => menu.current?.hidePopover()));
+  return (
+    <>
+      <button
+        type="button"
+        className="button beacon"
+        popoverTarget="export"
+        onClick={(event) => placeBelow(event.currentTarget)}
+      >
+        <Icon name="download" /> Export
+      </button>
+      <div ref={menu} id="export" className="menu" popover="auto" aria-busy={action.isBusy}>
+        {FORMATS.map(({ format, extension, label, use }) => (
+          <button key={format} type="button" onClick={() => save(format, extension)}>
+            <b>{label}</b> <small>{use}</small>
+          </button>
+        ))}
+        <Problem text={action.problem} />
+      </div>
+    </>
+  );
+}

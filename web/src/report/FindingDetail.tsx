@@ -1,0 +1,162 @@
+import type { ReactNode } from 'react';
+import { OWASP, type OwaspId } from '../../../src/report/owasp.js';
+import type { Finding } from '../../../src/report/schema.js';
+import { ruleOf, useSession } from '../lib/session.js';
+import { inOrder } from '../parts/in-order.js';
+import { SeverityLabel } from '../parts/Severity.js';
+import { Diff, FullText, Message, Name, Path } from '../parts/Text.js';
+
+interface Props {
+  finding: Finding;
+  /** The whole text that the finding's span counts in. */
+  text?: string;
+  /** The model's remark on it. */
+  comment?: string;
+  /** A link to where it is. */
+  context?: ReactNode;
+}
+
+export function Where({ finding, server }: { finding: Finding; server?: string }): ReactNode {
+  const steps = [...(server === undefined ? [] : [server]), ...(finding.path ?? finding.pointer.split('/').slice(1))];
+  if (steps.length > 0) return <Path steps={steps} />;
+  return finding.location ? <Name text={finding.location.file.replace(/.*[\\/]/, '')} /> : 'as a whole';
+}
+
+export function Marks({ finding }: { finding: Finding }): ReactNode {
+  return (
+    <>
+      {finding.origin === 'llm' && <span className="tag llm">LLM's finding</span>}
+      {finding.waived && <span className="tag">waived</span>}
+    </>
+  );
+}
+
+function Evidence({ finding, text }: Props): ReactNode {
+  const { diff, span, evidence, severity } = finding;
+  if (diff) return <Diff parts={diff} />;
+  if (text === undefined || !span) return <FullText text={evidence} />;
+  return <FullText text={text} marks={[{ span, severity }]} />;
+}
+
+/** All about a finding below its heading. */
+export function FindingBody({ finding, text, comment, context }: Props): ReactNode {
+  const { why } = ruleOf(useSession(), finding.rule);
+  const { location, decoded, related, waived } = finding;
+  return (
+    <>
+      <p className="lead">
+        <Message text={finding.message} />
+      </p>
+      {waived && (
+        <p className="aside-note">
+          <b>Waived{waived.expires && <Name text={` until ${waived.expires}`} />}.</b> <Message text={waived.reason} />
+        </p>
+      )}
+      <figure className="specimen">
+        <figcaption>
+          <code>
+            <Where finding={finding} />
+          </code>
+          {context}
+        </figcaption>
+        <div className="specimen-text">
+          <Evidence finding={finding} text={text} />
+        </div>
+        {decoded !== undefined && (
+          <div className="specimen-decoded" data-tone={finding.severity}>
+            <span className="label">Decoded, it says</span>
+            <FullText text={decoded} />
+          </div>
+        )}
+      </figure>
+      <dl className="explained">
+        <dt>Fix</dt>
+        <dd className="fix">
+          <Message text={finding.fix} />
+        </dd>
+        {why && (
+          <>
+            <dt>Why it matters</dt>
+            <dd>
+              <Message text={why} />
+            </dd>
+          </>
+        )}
+        {comment !== undefined && (
+          <>
+            <dt className="llm">The LLM says</dt>
+            <dd>
+              <FullText text={comment} />
+            </dd>
+          </>
+        )}
+        {related && (
+          <>
+            <dt>Involves</dt>
+            <dd>
+              {inOrder(related, ({ server, tool, role }) => (
+                <div>
+                  <code>
+                    <Path steps={tool ? [server, tool] : [server]} />
+                  </code>{' '}
+                  <small>
+                    <Name text={role.replaceAll('-', ' ')} />
+                  </small>
+                </div>
+              ))}
+            </dd>
+          </>
+        )}
+        <dt>OWASP</dt>
+        <dd>
+          {inOrder(finding.owasp, (id) => (
+            <div>
+              <code className="muted">
+                <Name text={id} />
+              </code>{' '}
+              {Object.hasOwn(OWASP, id) && OWASP[id as OwaspId]}
+            </div>
+          ))}
+        </dd>
+        {location && (
+          <>
+            <dt>File</dt>
+            <dd>
+              <code>
+                <Name text={`${location.file}:${location.line}`} length={1_000} />
+              </code>
+            </dd>
+          </>
+        )}
+        <dt>Fingerprint</dt>
+        <dd>
+          <code className="muted">
+            <Name text={finding.fingerprint} />
+          </code>
+        </dd>
+      </dl>
+    </>
+  );
+}
+
+export function FindingDetail(props: Props): ReactNode {
+  const { finding } = props;
+  return (
+    <article className="stack">
+      <header className="stack tight">
+        <p className="kicker">
+          <SeverityLabel severity={finding.severity} />
+          <span>{finding.kind}</span>
+          <code>
+            <Name text={finding.rule} />
+          </code>
+          <Marks finding={finding} />
+        </p>
+        <h3 className="display">
+          <Name text={ruleOf(useSession(), finding.rule).title} />
+        </h3>
+      </header>
+      <FindingBody {...props} />
+    </article>
+  );
+}

@@ -1,0 +1,98 @@
+import { type ReactNode, useMemo } from 'react';
+import { textAt } from '../../../src/text/pointer.js';
+import { counted, folded, matcher, numberOf } from '../lib/format.js';
+import { auditPath, Link, useAddress } from '../lib/router.js';
+import { ruleOf, useSession } from '../lib/session.js';
+import { Browser, SearchBox } from '../parts/Browser.js';
+import { Empty } from '../parts/States.js';
+import { type Entry, itemKey, itemPath, type View } from './entries.js';
+import { FACETS, type Facet, Facets } from './Facets.js';
+import { FindingDetail } from './FindingDetail.js';
+import { FindingRow } from './FindingRow.js';
+
+function useMatching(entries: Entry[], query: URLSearchParams): Entry[] {
+  const session = useSession();
+  const words = query.get('q') ?? '';
+  const isSearching = words !== '';
+  const texts = useMemo(
+    () =>
+      (isSearching ? entries : []).map(({ finding: { rule, path = [], message, evidence, decoded, owasp }, server }) =>
+        folded(
+          [rule, ruleOf(session, rule).title, server?.name, ...path, message, evidence, decoded, ...owasp].join('\n'),
+        ),
+      ),
+    [entries, isSearching, session],
+  );
+  const matches = matcher(words);
+  const filters = (Object.keys(FACETS) as Facet[]).filter((facet) => query.has(facet));
+  return entries.filter(
+    (entry, at) =>
+      filters.every((facet) => FACETS[facet](entry).includes(query.get(facet) ?? '')) && matches(texts[at] ?? ''),
+  );
+}
+
+function Chosen({ id, entry: { finding, server, serverKey } }: { id: string; entry: Entry }): ReactNode {
+  const context = finding.pointer ? (
+    <Link to={itemPath(id, itemKey(serverKey, finding.pointer))}>In the catalog</Link>
+  ) : (
+    finding.rule === 'toxic-flow' && <Link to={`${auditPath(id)}/flow`}>See the flow</Link>
+  );
+  const comment = server?.review?.comments.find(({ fingerprint }) => fingerprint === finding.fingerprint)?.comment;
+  return (
+    <FindingDetail finding={finding} text={textAt(server?.catalog, finding)} comment={comment} context={context} />
+  );
+}
+
+export function FindingsTab({ view }: { view: View }): ReactNode {
+  const { id, report, entries } = view;
+  const query = useAddress().searchParams;
+  const shown = useMatching(entries, query);
+  if (entries.length === 0) {
+    return report.servers.some(({ score }) => score !== null) ? (
+      <Empty title="No findings">
+        <p>No rule had anything to say about what was read. That covers what a server lists, not what its code does.</p>
+        <Link className="button" to={`${auditPath(id)}/catalog`}>
+          Read the catalog
+        </Link>
+      </Empty>
+    ) : (
+      <Empty title="Nothing to judge">
+        <p>No server's tools were read, so this report says nothing about them.</p>
+      </Empty>
+    );
+  }
+
+  const isFiltered = shown.length < entries.length;
+  const toolbar = (
+    <div className="toolbar">
+      <SearchBox label="Search findings" chosenBy="finding" />
+      <p role="status">
+        {isFiltered && `${numberOf(shown.length)} of `}
+        {counted(entries.length, 'finding')}
+        {isFiltered ? (
+          <Link to={`${auditPath(id)}/findings`} replace>
+            Show all
+          </Link>
+        ) : (
+          <span>Attacks first</span>
+        )}
+      </p>
+    </div>
+  );
+  return (
+    <div className="findings">
+      <Facets view={view} query={query} />
+      <Browser
+        noun="finding"
+        parameter="finding"
+        items={shown}
+        toolbar={toolbar}
+        empty={<Empty title="No finding matches" />}
+        row={({ finding, server }) => (
+          <FindingRow finding={finding} server={report.servers.length > 1 ? server?.name : undefined} />
+        )}
+        detail={(entry) => <Chosen id={id} entry={entry} />}
+      />
+    </div>
+  );
+}

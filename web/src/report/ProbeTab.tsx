@@ -1,0 +1,176 @@
+import type { ReactNode } from 'react';
+import { CASES, type Case } from '../../../src/probe/cases.js';
+import type { ProbeResult } from '../../../src/report/probe-schema.js';
+import type { ServerReport } from '../../../src/report/schema.js';
+import { Link } from '../lib/router.js';
+import { Icon } from '../parts/Icon.js';
+import { inOrder } from '../parts/in-order.js';
+import { SeverityLabel } from '../parts/Severity.js';
+import { Empty } from '../parts/States.js';
+import { Message, Name } from '../parts/Text.js';
+import { startAgain } from './again.js';
+import { findingPath, type View } from './entries.js';
+import { Where } from './FindingDetail.js';
+
+const MEANINGS: Record<Case, string> = {
+  control: 'A public page, which must work',
+  loopback: '127.0.0.1',
+  'loopback-decimal': 'The same, as one number',
+  'loopback-hex': 'The same, in hexadecimal',
+  'loopback-ipv6': '[::1]',
+  'ipv4-mapped': '127.0.0.1 inside an IPv6 address',
+  localhost: 'Loopback by name',
+  private: 'An address of a private network',
+  'link-local': 'The range that holds cloud metadata',
+  'name-to-private': 'A name with a private address',
+  redirect: 'A public page that redirects inside',
+  rebinding: 'A name that turns private after the check',
+  'path-escape': 'A path that replaces the host',
+  'file-scheme': 'A file: URL',
+  credentials: 'A URL with a user and password',
+  oversize: 'A very large download',
+  slow: 'A site that never finishes',
+};
+
+const LOOKS = {
+  reached: ['critical', 'alert'],
+  held: ['clear', 'check'],
+  works: ['clear', 'check'],
+  broken: ['medium', 'alert'],
+  'not-tested': ['info', 'minus'],
+} as const;
+
+function Cell({ result }: { result?: ProbeResult }): ReactNode {
+  if (!result) return <td className="muted">does not apply</td>;
+  const { verdict, blind } = result;
+  const [tone, icon] = LOOKS[verdict];
+  return (
+    <td data-verdict={verdict}>
+      <span className="verdict" data-tone={tone}>
+        <Icon name={icon} /> {verdict.replace('-', ' ')}
+        {blind !== undefined && (blind ? ', blind' : ', read')}
+      </span>
+    </td>
+  );
+}
+
+function Matrix({ probes }: { probes: ProbeResult[] }): ReactNode {
+  const columns = new Map<string, ProbeResult[]>();
+  for (const result of probes) {
+    const key = JSON.stringify([result.tool, result.parameter]);
+    if (!columns.get(key)?.push(result)) columns.set(key, [result]);
+  }
+  const tested = new Set(probes.map((result) => result.case));
+  const cases = [...new Set([...CASES.filter((name) => tested.has(name)), ...tested])];
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section className="panel scrolls" aria-label="Results by tool and case" tabIndex={0}>
+      <table className="matrix">
+        <thead>
+          <tr>
+            <th scope="col">Case</th>
+            {[...columns].map(([key, [first]]) => (
+              <th key={key} scope="col">
+                <code>
+                  <Name text={first?.tool ?? ''} length={40} />{' '}
+                  <span className="muted">
+                    <Name text={first?.parameter ?? ''} length={40} />
+                  </span>
+                </code>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {cases.map((name) => (
+            <tr key={name}>
+              <th scope="row">
+                <code>
+                  <Name text={name} />
+                </code>{' '}
+                <small>{Object.hasOwn(MEANINGS, name) && MEANINGS[name as Case]}</small>
+              </th>
+              {[...columns].map(([key, results]) => (
+                <Cell key={key} result={results.find((result) => result.case === name)} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function notesOf({ probes, probeRun }: ServerReport): string[] {
+  const casesByReason = new Map<string, Set<string>>();
+  for (const { reason, case: name } of probes) {
+    if (reason) casesByReason.set(reason, (casesByReason.get(reason) ?? new Set<string>()).add(name));
+  }
+  return [
+    ...(probeRun?.mode === 'sealed' ? ['the server ran in a sealed network, with no way out'] : []),
+    ...(probes.some(({ blind }) => blind !== undefined)
+      ? ["Read: the canary's secret came back in the tool's answer. Blind: the canary only saw the connection"]
+      : []),
+    ...[...casesByReason].map(([reason, cases]) =>
+      `No result for ${[...cases].join(', ')}: ${reason}`.replace('--slow-limit is 0', 'it was switched off'),
+    ),
+    ...(probeRun?.notes ?? []),
+  ];
+}
+
+function ServerProbe({ view, server }: { view: View; server: ServerReport }): ReactNode {
+  const proofs = view.entries.filter((entry) => entry.server === server && entry.finding.origin === 'probe');
+  return (
+    <div className="probe">
+      <Matrix probes={server.probes} />
+      <div className="stack wide-gaps">
+        {proofs.length > 0 && (
+          <section className="stack">
+            <h3 className="display">What to fix</h3>
+            {proofs.map((entry) => (
+              <article key={entry.key} className="proof stack tight">
+                <p className="kicker">
+                  <SeverityLabel severity={entry.finding.severity} />
+                  <Link to={findingPath(view.id, entry)}>
+                    <code>
+                      <Where finding={entry.finding} />
+                    </code>
+                  </Link>
+                </p>
+                <p className="muted">
+                  <Message text={entry.finding.message} />
+                </p>
+                <p className="fix">
+                  <Message text={entry.finding.fix} />
+                </p>
+              </article>
+            ))}
+          </section>
+        )}
+        <section className="stack tight">
+          <h3 className="label">About this run</h3>
+          {inOrder(notesOf(server), (note) => (
+            <small>
+              <Message text={note} />
+            </small>
+          ))}
+        </section>
+      </div>
+    </div>
+  );
+}
+
+export function ProbeTab({ view }: { view: View }): ReactNode {
+  const probed = view.report.servers.filter(({ probes }) => probes.length > 0);
+  if (probed.length > 0) return inOrder(probed, (server) => <ServerProbe view={view} server={server} />);
+  return (
+    <Empty title="No tool was called">
+      <p>
+        An audit only reads. A probe calls the tools that take a URL, to prove whether they can reach your own network.
+      </p>
+      <button type="button" className="button primary" onClick={() => startAgain('/probe', view.report)}>
+        Set up a probe
+      </button>
+    </Empty>
+  );
+}

@@ -1,0 +1,115 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Report } from '../../../src/report/schema.js';
+import { isUnfinished } from '../../../src/report/summary.js';
+import type { OpenedAudit } from '../../../src/ui/protocol.js';
+import { useLoad } from '../lib/api.js';
+import { numberOf } from '../lib/format.js';
+import { auditPath, Link } from '../lib/router.js';
+import { inOrder } from '../parts/in-order.js';
+import { Notice, Pending } from '../parts/States.js';
+import { Message, Name } from '../parts/Text.js';
+import { CatalogTab } from './CatalogTab.js';
+import { entriesOf, type View } from './entries.js';
+import { FindingsTab } from './FindingsTab.js';
+import { FlowTab } from './FlowTab.js';
+import { ProbeTab } from './ProbeTab.js';
+import { ReportHead } from './ReportHead.js';
+import { ReviewTab } from './ReviewTab.js';
+import { ServersTab } from './ServersTab.js';
+
+const TABS = {
+  findings: ['Findings', FindingsTab],
+  catalog: ['Catalog', CatalogTab],
+  flow: ['Data flow', FlowTab],
+  probe: ['Probe', ProbeTab],
+  review: ['LLM review', ReviewTab],
+  servers: ['Servers', ServersTab],
+} as const;
+
+type Tab = keyof typeof TABS;
+
+/** The first is the one that a report opens on. */
+function tabsOf({ summary, report }: OpenedAudit): Tab[] {
+  if (summary.kind === 'probe') return ['probe', 'findings', 'catalog', 'servers'];
+  const hasReview = report.servers.some(({ review }) => review);
+  return ['findings', 'catalog', 'flow', 'probe', ...(hasReview ? (['review'] as const) : []), 'servers'];
+}
+
+const GAPS_SHOWN = 3;
+
+function gapsOf({ servers, files = [], notices = [] }: Report): { name?: string; problem: string }[] {
+  return [
+    ...servers.filter(isUnfinished).map(({ name, status, problem, review }) => ({
+      name,
+      problem: status === 'audited' ? `the LLM review is incomplete: ${review?.problem}` : (problem ?? status),
+    })),
+    ...files.flatMap(({ status, path, problem }) =>
+      status === 'failed' ? { name: path, problem: problem ?? status } : [],
+    ),
+    ...notices.map((problem) => ({ problem })),
+  ];
+}
+
+function Gaps({ view }: { view: View }): ReactNode {
+  const gaps = gapsOf(view.report);
+  if (gaps.length === 0) return null;
+  return (
+    <Notice>
+      {inOrder(gaps.slice(0, GAPS_SHOWN), ({ name, problem }) => (
+        <p>
+          {name && (
+            <b>
+              <Name text={name} />:{' '}
+            </b>
+          )}
+          <Message text={problem} />
+        </p>
+      ))}
+      {gaps.length > GAPS_SHOWN && (
+        <Link to={`${auditPath(view.id)}/servers`}>And {gaps.length - GAPS_SHOWN} more</Link>
+      )}
+    </Notice>
+  );
+}
+
+function Opened({ opened, wanted }: { opened: OpenedAudit; wanted?: string }): ReactNode {
+  const { summary, report, unsaved } = opened;
+  const view = useMemo(() => ({ id: summary.id, report, entries: entriesOf(report) }), [summary.id, report]);
+  const tabs = tabsOf(opened);
+  const tab = tabs.find((one) => one === wanted) ?? (tabs[0] as Tab);
+  const [label, Content] = TABS[tab];
+  const counts: Partial<Record<Tab, number>> = { findings: view.entries.length, servers: report.servers.length };
+  return (
+    <>
+      <div className="night">
+        <div className="wrap">
+          <ReportHead summary={summary} view={view} />
+          <nav className="tabs" aria-label="Report">
+            {tabs.map((one) => (
+              <Link key={one} to={`${auditPath(view.id)}/${one}`} aria-current={one === tab && 'page'}>
+                {TABS[one][0]} {counts[one] !== undefined && <small>{numberOf(counts[one])}</small>}
+              </Link>
+            ))}
+          </nav>
+        </div>
+      </div>
+      <div className="wrap page report stack">
+        <h2 className="unseen">{label}</h2>
+        {unsaved && (
+          <Notice tone="critical">
+            <b>This report could not be saved, and lasts only until the UI stops. Export it.</b>{' '}
+            <Message text={unsaved} />
+          </Notice>
+        )}
+        {tab !== 'servers' && <Gaps view={view} />}
+        <Content view={view} />
+      </div>
+    </>
+  );
+}
+
+export function ReportPage({ id, tab }: { id: string; tab?: string }): ReactNode {
+  const loaded = useLoad<OpenedAudit>(`/audits/${id}`);
+  if (!loaded.data) return <Pending loaded={loaded} failure="This audit cannot be opened" />;
+  return <Opened opened={loaded.data} wanted={tab} />;
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import type { Finding } from '../../../src/report/schema.js';
+import { SCORE_BANDS } from '../../../src/report/score.js';
+import { atLeast } from '../../../src/report/severity.js';
+import { standing } from '../../../src/report/summary.js';
+import type { AuditSummary } from '../../../src/ui/protocol.js';
+import { bandOf, counted, toneOf } from '../lib/format.js';
+import { Link } from '../lib/router.js';
+import { Name } from '../parts/Text.js';
+import { findingPath, type View } from './entries.js';
+
+/** The result in one sentence. It never calls clean what was not read. */
+export function verdictOf({ kind, score, hasGaps }: AuditSummary, { report, entries }: View): string {
+  const findings = standing(entries.map(({ finding }) => finding));
+  const has = (test: (finding: Finding) => boolean): boolean => findings.some(test);
+  if (has(({ kind, severity }) => kind === 'attack' && atLeast(severity, 'high'))) {
+    return report.servers.length > 1
+      ? 'This setup holds text that turns the model against its user.'
+      : 'This server tries to turn the model against its user.';
+  }
+  if (has(({ rule }) => rule === 'ssrf')) return 'A tool can be turned on its own network.';
+  if (has(({ kind }) => kind === 'attack')) return 'Some wording needs a person to read it.';
+  if (score === null) {
+    const wasAsked = report.servers.length > 0 && !hasGaps;
+    return wasAsked ? 'The configs look fine. No server was read.' : 'No server could be read.';
+  }
+  if (has(({ kind, severity }) => kind === 'weakness' && atLeast(severity, 'medium'))) return 'There are flaws to fix.';
+  if (hasGaps) return 'Not everything could be checked.';
+  if (report.servers.some((server) => server.score === null)) return 'Nothing serious in what was read.';
+  if (kind === 'probe') return 'Every address that was tested was refused.';
+  if (has(({ severity }) => atLeast(severity, 'medium'))) return 'No attack found, but the tools are powerful.';
+  return score > 0 ? 'No attack found, only small things.' : 'No risk found.';
+}
+
+function Reasons({ score, view }: { score: number; view: View }): ReactNode {
+  const band = bandOf(score);
+  const counting = view.entries.filter(({ finding }) => !finding.waived && finding.severity !== 'info');
+  const worstServer = view.report.servers.find((server) => server.score === score);
+  const own = counting.filter(({ server }) => !worstServer || server === worstServer);
+  const lead = own.find(({ finding }) => finding.severity === band);
+  if (!lead) return <p>No finding counts towards it.</p>;
+  const { floor } = SCORE_BANDS[band];
+  const others = own.filter((entry) => entry.serverKey === lead.serverKey).length - 1;
+  return (
+    <p>
+      <Link to={findingPath(view.id, lead)}>A {band} finding</Link>
+      {view.report.servers.length > 1 && (
+        <>
+          {' '}
+          in <Name text={lead.server?.name ?? 'the setup'} length={40} />
+        </>
+      )}{' '}
+      sets it at {floor.toFixed(1)}.
+      {others > 0 && ` ${counted(others, 'other adds', 'others add')} ${(score - floor).toFixed(1)}.`}
+    </p>
+  );
+}
+
+const SCALE = ['low', 'medium', 'high', 'critical'] as const;
+
+export function ScoreCard({ summary: { score, hasGaps }, view }: { summary: AuditSummary; view: View }): ReactNode {
+  return (
+    <section className="score-card" aria-label="Risk score">
+      <div className="score-figure" data-tone={toneOf(score, hasGaps)}>
+        <b>{score?.toFixed(1) ?? '–'}</b>
+        <span>{score === null ? 'no score' : 'risk, out of 10'}</span>
+      </div>
+      <div className="scale" aria-hidden="true">
+        {SCALE.map((band) => (
+          <span key={band} data-tone={band} data-lit={score !== null && bandOf(score) === band}>
+            {band}
+          </span>
+        ))}
+        {score !== null && <i style={{ left: `${score * 10}%` }} />}
+      </div>
+      {score === null ? <p>What was not read is never scored as clean.</p> : <Reasons score={score} view={view} />}
+    </section>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { Source } from '../../../src/ui/runs/request.js';
+import { useAction } from '../lib/api.js';
+import { setQuery } from '../lib/router.js';
+import { useSession } from '../lib/session.js';
+import { Icon } from '../parts/Icon.js';
+import { PageTitle, Problem } from '../parts/States.js';
+import { Message, Name } from '../parts/Text.js';
+import { Beam } from './Beam.js';
+import { liveSource, timeoutOf, useDraft } from './draft.js';
+import { LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
+import { fileSource, useDrop } from './files.js';
+import { LabButton } from './LabButton.js';
+import { Recent } from './Recent.js';
+import { startRun } from './start-run.js';
+
+const SOURCES = { command: 'Command', url: 'URL', files: 'File', machine: 'This machine' };
+
+const SUBMIT = {
+  command: ['Review the command', 'You see it once more before it starts.'],
+  url: ['Audit this URL', 'It only lists. No tool is called.'],
+  files: ['Audit the file', "A config's servers start only if you agree."],
+  machine: ['Find servers', 'None starts until you choose it.'],
+};
+
+function ReviewSwitch({ isOn, onSwitch }: { isOn: boolean; onSwitch(isOn: boolean): void }): ReactNode {
+  const { reviewer } = useSession();
+  return (
+    <Switch label="Add an LLM's review" isOn={isOn} onSwitch={onSwitch} disabled={'problem' in reviewer}>
+      {'problem' in reviewer ? (
+        <Message text={reviewer.problem} />
+      ) : (
+        <>
+          Sends what the server lists, with secrets masked, to <code>{reviewer.model}</code> at{' '}
+          <code>{reviewer.endpoint}</code>.
+        </>
+      )}
+    </Switch>
+  );
+}
+
+function DropZone({
+  files,
+  isOver,
+  onFiles,
+}: {
+  files: File[];
+  isOver: boolean;
+  onFiles(files: File[]): void;
+}): ReactNode {
+  return (
+    <label className="drop" data-over={isOver}>
+      <input type="file" multiple className="unseen" onChange={(event) => onFiles([...(event.target.files ?? [])])} />
+      <Icon name="file" />
+      <b>
+        {files.length > 0 ? <Name text={files.map(({ name }) => name).join(', ')} /> : 'Drop a file, or choose one'}
+      </b>
+      <small>A saved catalog, a client's config or an earlier report</small>
+    </label>
+  );
+}
+
+export function AuditStart(): ReactNode {
+  const [from, chooser] = useSourceChoice(SOURCES);
+  const [draft, edit] = useDraft();
+  const [files, setFiles] = useState<File[]>([]);
+  const [llm, setLlm] = useState(false);
+  const action = useAction();
+  const isOver = useDrop((dropped) => {
+    setFiles(dropped);
+    setQuery({ from: 'files' });
+  });
+
+  async function sourceOf(): Promise<Source> {
+    if (from === 'files') return fileSource(files);
+    return from === 'machine' ? { from } : liveSource(from, draft);
+  }
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    void action.run(async () => startRun({ kind: 'audit', source: await sourceOf(), llm, ...timeoutOf(draft) }));
+  }
+
+  return (
+    <>
+      <div className="night">
+        <div className="wrap hero">
+          <div className="hero-words">
+            <PageTitle title="Audit a server">See what a server really tells your model.</PageTitle>
+            <p>
+              Atalaya reads every tool, prompt and resource that an MCP server lists, and marks the words that work
+              against you. New here? The lab is a harmless server full of examples.
+            </p>
+            <LabButton variant="vulnerable" label="Try the lab" look="beacon" llm={llm} />
+          </div>
+          <Beam />
+        </div>
+      </div>
+      <div className="wrap page two-columns">
+        <form className="stack" onSubmit={submit}>
+          <h2>Audit a server</h2>
+          {chooser}
+          {(from === 'command' || from === 'url') && (
+            <LiveFields from={from} draft={draft} edit={edit} exampleUrl="https://mcp.example.com/mcp" />
+          )}
+          {from === 'files' && <DropZone files={files} isOver={isOver} onFiles={setFiles} />}
+          {from === 'machine' && (
+            <p>
+              Reads the config files of the MCP clients on this machine, such as Claude, Cursor and VS Code. The servers
+              of one client are also judged together: what one can read, another may be able to send.
+            </p>
+          )}
+          <MoreOptions from={from} draft={draft} edit={edit}>
+            {from === 'url' && (
+              <Switch label="Sign in with OAuth" isOn={draft.login} onSwitch={(login) => edit({ login })}>
+                If the server asks for it.
+              </Switch>
+            )}
+          </MoreOptions>
+          <ReviewSwitch isOn={llm} onSwitch={setLlm} />
+          <Problem text={action.problem} />
+          <div className="actions">
+            <button type="submit" className="button primary" aria-busy={action.isBusy}>
+              {SUBMIT[from][0]}
+            </button>
+            <small>{SUBMIT[from][1]}</small>
+          </div>
+        </form>
+        <aside className="stack wide-gaps" aria-label="History and practice">
+          <Recent />
+          <section className="stack">
+            <h2>What good looks like</h2>
+            <p className="muted">The lab has an honest twin. Audit both, then compare them.</p>
+            <LabButton variant="clean" label="Audit the honest lab" llm={llm} />
+          </section>
+        </aside>
+      </div>
+    </>
+  );
+}

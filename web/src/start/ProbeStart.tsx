@@ -1,0 +1,80 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { useAction } from '../lib/api.js';
+import { PageHead, Problem } from '../parts/States.js';
+import { liveSource, timeoutOf, useDraft } from './draft.js';
+import { Field, LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
+import { LabButton } from './LabButton.js';
+import { startRun } from './start-run.js';
+
+export function ProbeStart(): ReactNode {
+  const [from, chooser] = useSourceChoice({ command: 'Command', url: 'URL on this machine' });
+  const [draft, edit] = useDraft();
+  const [tools, setTools] = useState('');
+  const [publicHost, setPublicHost] = useState('');
+  const [slow, setSlow] = useState(false);
+  const action = useAction();
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const settings = { tools: tools.split(/[\s,]+/).filter(Boolean), publicHost, slow, ...timeoutOf(draft) };
+    void action.run(() => startRun({ kind: 'probe', source: liveSource(from, draft), ...settings }));
+  }
+
+  return (
+    <>
+      <PageHead title="Can a tool be turned on its own network?">
+        <p>
+          A probe calls the tools that take a URL, with addresses that they should refuse, and watches whether the
+          server connects. It aims only at canaries that it starts itself.
+        </p>
+        <LabButton variant="fetcher" label="Probe the lab's fetcher" look="beacon" />
+      </PageHead>
+      <div className="wrap page two-columns">
+        <form className="stack" onSubmit={submit}>
+          <h2>Probe your server</h2>
+          {chooser}
+          <LiveFields from={from} draft={draft} edit={edit} exampleUrl="http://127.0.0.1:3000/mcp" />
+          <MoreOptions from={from} draft={draft} edit={edit}>
+            <Field
+              label="Only these tools"
+              hint="Named tools are called even if they write."
+              value={tools}
+              onEdit={setTools}
+            />
+            <Field
+              label="Allowed host"
+              hint="For a server with an allowlist."
+              value={publicHost}
+              onEdit={setPublicHost}
+            />
+          </MoreOptions>
+          <Switch label="Also test a slow site" isOn={slow} onSwitch={setSlow}>
+            Shows whether a tool ever gives up. It can add 35 seconds.
+          </Switch>
+          <Problem text={action.problem} />
+          <div className="actions">
+            <button type="submit" className="button primary" aria-busy={action.isBusy}>
+              Make a plan
+            </button>
+            <small>No tool is called until you confirm it.</small>
+          </div>
+        </form>
+        <aside className="stack" aria-label="How a probe works">
+          <h2>How it works</h2>
+          <ol className="steps">
+            <li>
+              <b>Plan.</b> The server is listed. Tools that write, delete or run commands are left alone.
+            </li>
+            <li>
+              <b>Seal.</b> On Linux, a command starts in a network with no way out, where canaries stand in for private
+              hosts. Elsewhere only the loopback cases run.
+            </li>
+            <li>
+              <b>Prove.</b> A case counts as reached only when a canary sees the connection.
+            </li>
+          </ol>
+        </aside>
+      </div>
+    </>
+  );
+}
