@@ -116,6 +116,18 @@ function launchUrl(declared: Declared, written: Word, filler: Filler): Launch {
   return { target: { url, headers, ...(declared.isTyped && { transport }) }, shown: [shown] };
 }
 
+/** Code written to look like a password would be masked, and so approved unseen. */
+function hiddenCode(argv: Word[], plain: string[], masked: string[]): Obstacle[] {
+  const signs = (text = ''): number => text.replace(/[^(`|]/g, '').length;
+  const isContainer = /^(docker|podman)$/.test(programOf(argv[0]?.text ?? ''));
+  const scriptFlag = isContainer ? /^-l?c$/ : /^(-[a-z]{0,3}[ce]|\/[ck]|--eval|-command)$/i;
+  const script = argv.find(
+    (_, index) => scriptFlag.test(argv[index - 1]?.text ?? '') && signs(plain[index]) !== signs(masked[index]),
+  );
+  const cause = 'masking a secret in its script would hide what may be code';
+  return script ? [{ cause, line: script.line, advice: 'Move the secret into "env"' }] : [];
+}
+
 export function resolveEntry(declared: Declared, literals: LiteralSecret[], context: Context): ServerEntry {
   const filler = new Filler(context);
   const url = declared.transport === 'stdio' ? undefined : declared.url;
@@ -131,7 +143,7 @@ export function resolveEntry(declared: Declared, literals: LiteralSecret[], cont
     bare.has(word) && flagOf(written, index) ? maskValue(word) : mask(word),
   );
 
-  const obstacles = [...declared.obstacles, ...filler.obstacles, ...whatIsMissing(filler.missing)];
+  const obstacles = [...declared.obstacles, ...filler.obstacles, ...whatIsMissing(filler.missing), ...hiddenCode(written, launch.shown, shown)];
   const obstacle = obstacles.find(({ malformed }) => malformed) ?? obstacles[0];
   const verb = declared.transport === 'stdio' ? 'started' : 'contacted';
   const name = createMask()(declared.name);
