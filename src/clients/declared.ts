@@ -1,7 +1,7 @@
 import { COMMAND_KEYS, type RawEntry, URL_KEYS } from './sections.js';
 import { isAssignment, type Word } from './shell.js';
 import { splitCommand } from './split-command.js';
-import { isNull, member, type Node, says, textsOf } from './syntax/node.js';
+import { isNull, member, type Node, says, sizeOf, textsOf } from './syntax/node.js';
 import type { Client } from './table.js';
 
 export interface Setting extends Word {
@@ -43,6 +43,9 @@ const TRANSPORTS = new Map<string, Declared['transport'] | undefined>([
   ['sse', 'sse'],
   ['remote', undefined],
 ]);
+
+/** Each of an entry's secrets is masked in each of its words, which only a limit keeps quick. */
+const LARGEST_ENTRY = 64 * 1024;
 
 const DIRECTLY = 'Audit the server by its own command or URL';
 
@@ -137,6 +140,11 @@ function whyEmpty(node: Node, client: Client): Obstacle {
 }
 
 export function declare(entry: RawEntry, client: Client, folder: string): Declared {
+  if (sizeOf(entry.node) > LARGEST_ENTRY) {
+    const { line } = entry.node;
+    const obstacle = { cause: 'its entry is larger than 64 KiB', line, advice: 'Shorten it', malformed: true };
+    return { ...declare({ ...entry, node: { line } }, client, folder), obstacles: [obstacle] };
+  }
   const read = new Reader();
   const inner = member(entry.node, 'transport');
   const node = inner?.members

@@ -61,7 +61,8 @@ export function readConfig(file: string, text: string, options: ReadOptions): Cl
   if (entries.length > MOST_SERVERS) throw new Error('more than 10,000 servers, which is the limit');
 
   const project = projectOf(absolute, home, options.client !== undefined);
-  const isPersonal = project === undefined && !path.relative(home, absolute).startsWith('..');
+  const isInItsPlace = options.client !== undefined || recognise(absolute)?.scope !== undefined;
+  const isPersonal = project === undefined && isInItsPlace && !path.relative(home, absolute).startsWith('..');
   const shared = { file, client, env, overrides, home, inputs: inputDefaults(root), folder: path.dirname(absolute) };
   const config: ClientConfig = { client: client.id, servers: [], findings: [], fileFindings: [] };
   for (const entry of entries) {

@@ -6,7 +6,7 @@ import { maskValue } from '../text/secrets.js';
 import type { Declared, Obstacle, Setting } from './declared.js';
 import type { ServerEntry } from './entry.js';
 import { flagOf, isPlainValue, type LiteralSecret, opaqueRuns, secretsOfValue } from './secrets.js';
-import { isShell, joinWords, programOf, type Word } from './shell.js';
+import { CONTAINER_ENGINE, isShell, joinWords, programOf, type Word } from './shell.js';
 import { expand, type IsForProgram, type Surroundings } from './variables.js';
 
 export interface Context extends Surroundings {
@@ -119,7 +119,7 @@ function launchUrl(declared: Declared, written: Word, filler: Filler): Launch {
 /** Code written to look like a password would be masked, and so approved unseen. */
 function hiddenCode(argv: Word[], plain: string[], masked: string[]): Obstacle[] {
   const signs = (text = ''): number => text.replace(/[^(`|]/g, '').length;
-  const isContainer = /^(docker|podman)$/.test(programOf(argv[0]?.text ?? ''));
+  const isContainer = CONTAINER_ENGINE.test(programOf(argv[0]?.text ?? ''));
   const scriptFlag = isContainer ? /^-l?c$/ : /^(-[a-z]{0,3}[ce]|\/[ck]|--eval|-command)$/i;
   const script = argv.find(
     (_, index) => scriptFlag.test(argv[index - 1]?.text ?? '') && signs(plain[index]) !== signs(masked[index]),
@@ -143,7 +143,12 @@ export function resolveEntry(declared: Declared, literals: LiteralSecret[], cont
     bare.has(word) && flagOf(written, index) ? maskValue(word) : mask(word),
   );
 
-  const obstacles = [...declared.obstacles, ...filler.obstacles, ...whatIsMissing(filler.missing), ...hiddenCode(written, launch.shown, shown)];
+  const obstacles = [
+    ...declared.obstacles,
+    ...filler.obstacles,
+    ...whatIsMissing(filler.missing),
+    ...hiddenCode(written, launch.shown, shown),
+  ];
   const obstacle = obstacles.find(({ malformed }) => malformed) ?? obstacles[0];
   const verb = declared.transport === 'stdio' ? 'started' : 'contacted';
   const name = createMask()(declared.name);

@@ -59,10 +59,8 @@ export function literalSecrets({ argv, env, node }: Declared): LiteralSecret[] {
     })),
   );
   const inEnv = env.flatMap(({ name, text, line }) => [...inNode({ text, line }, ['env', name])]);
-  const seen = new Set<string>();
-  return [...inArguments, ...inEnv, ...inNode(node, [])].filter(
-    ({ line, value }) => !seen.has(`${line} ${value}`) && seen.add(`${line} ${value}`),
-  );
+  const seen = new Set([...inArguments, ...inEnv].map(({ value }) => value));
+  return [...inArguments, ...inEnv, ...[...inNode(node, [])].filter(({ value }) => !seen.has(value))];
 }
 
 /** The parts of a variable's value that must stay out of every output, whatever the variable is called. */

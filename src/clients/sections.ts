@@ -16,7 +16,7 @@ export interface RawEntry {
 interface Section {
   key: string;
   node: Node;
-  owner: Node;
+  isOff(name: string): boolean;
   project?: string;
 }
 
@@ -26,12 +26,23 @@ export const URL_KEYS = ['httpUrl', 'url', 'serverUrl', 'uri'];
 /** Goose lists its own built-in tools among the servers. */
 const BUILT_IN = ['builtin', 'platform', 'frontend'];
 
+/** The lists beside a section that switch servers off: Claude Code's and Gemini CLI's. */
+function switchesOf(owner: Node): Section['isOff'] {
+  const off = new Set([
+    ...textsOf(member(owner, 'disabledMcpServers')),
+    ...textsOf(memberAt(owner, ['mcp', 'excluded'])),
+  ]);
+  const allowed = new Set(textsOf(memberAt(owner, ['mcp', 'allowed'])));
+  return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
+}
+
 function sectionsAt(owner: Node, keys: readonly string[], project?: string): Section[] {
   const [key = '', ...rest] = keys;
+  const isOff = switchesOf(owner);
   return (owner.members ?? [])
     .filter(([name, node]) => (key === '*' || name.toLowerCase() === key.toLowerCase()) && !isNull(node))
     .flatMap(([name, node]) =>
-      rest.length > 0 ? sectionsAt(node, rest, key === '*' ? name : project) : [{ key, node, owner, project }],
+      rest.length > 0 ? sectionsAt(node, rest, key === '*' ? name : project) : [{ key, node, isOff, project }],
     );
 }
 
@@ -52,16 +63,11 @@ export function clientOfShape(root: Node): Client | undefined {
   return distinctive ?? (has(['mcpServers']) ? GENERIC : undefined);
 }
 
-function entriesIn({ key, node, owner, project }: Section): RawEntry[] {
+function entriesIn({ key, node, isOff, project }: Section): RawEntry[] {
   if (!node.members && !node.items) throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
   const named =
     node.members ??
     (node.items ?? []).map((item, index): [string, Node] => [member(item, 'name', 'uses')?.text ?? `#${index}`, item]);
-  const off = new Set([
-    ...textsOf(member(owner, 'disabledMcpServers')),
-    ...textsOf(memberAt(owner, ['mcp', 'excluded'])),
-  ]);
-  const allowed = new Set(textsOf(memberAt(owner, ['mcp', 'allowed'])));
   return named
     .filter(([name, entry]) => !(entry.isString && /^(\/\/|[_$#])/.test(name)))
     .filter(([, entry]) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN))
@@ -69,7 +75,7 @@ function entriesIn({ key, node, owner, project }: Section): RawEntry[] {
       name,
       node: entry,
       project,
-      switchedOff: off.has(name) || (allowed.size > 0 && !allowed.has(name)),
+      switchedOff: isOff(name),
     }));
 }
 
@@ -81,7 +87,7 @@ export function findEntries(root: Node, client: Client, mayBeFlat: boolean): Raw
     sectionsAt(root, keys).filter((section) => own.has(id) || holdsServers(section)),
   );
   // A plugin's .mcp.json has its servers at the top.
-  const flat = { key: '', node: root, owner: { line: 1 } };
+  const flat = { key: '', node: root, isOff: (): boolean => false };
   if (mayBeFlat && sections.length === 0 && holdsServers(flat)) sections.push(flat);
 
   const entries = sections.flatMap(entriesIn).sort((a, b) => a.node.line - b.node.line);

@@ -41,6 +41,8 @@ export function programOf(command: string): string {
   return name.toLowerCase().replace(/\.(exe|cmd|bat|ps1)$/, '');
 }
 
+export const CONTAINER_ENGINE = /^(docker|podman|nerdctl|finch)$/;
+
 export function isShell(program: string): boolean {
   return /^((ba|z|da|k|a|fi|c|tc)?sh|cmd|powershell|pwsh)$/.test(program);
 }

@@ -3,7 +3,7 @@ import type { Client } from './table.js';
 
 const BRACED =
   /\$\{\{\s{0,9}(?:secrets|inputs|env)\.(?<hub>[^\s{}]{1,200})\s{0,9}\}\}|\$?\{(?<kind>env|file):(?<of>[^{}]{1,500})\}|\$\{(?<plain>[^{}]{1,500})\}/;
-const BARE = /\$(?<bare>[A-Za-z_]\w{0,200})|%(?<percent>[A-Za-z_]\w{1,200})%/;
+const BARE = /\$(?<bare>[A-Za-z_]\w{0,200})|%(?<percent>[A-Za-z_]\w{0,200})%/;
 const BRACED_ONLY = new RegExp(BRACED.source, 'g');
 const BRACED_OR_BARE = new RegExp(`${BRACED.source}|${BARE.source}`, 'g');
 

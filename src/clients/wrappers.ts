@@ -1,4 +1,4 @@
-import { isAssignment, isShell, programOf, tokenise, type Word } from './shell.js';
+import { CONTAINER_ENGINE, isAssignment, isShell, programOf, tokenise, type Word } from './shell.js';
 
 /** One program that a command starts, directly or through wrappers. */
 export interface Invocation {
@@ -73,6 +73,10 @@ function encodedScriptOf({ program, args }: Invocation): Word | undefined {
 function wrappedBy({ program, args }: Invocation): Word[] {
   const takesValue = PREFIXES.get(program);
   if (takesValue) return args.slice(firstOperand(args, takesValue) + (program === 'timeout' ? 1 : 0));
+  if (CONTAINER_ENGINE.test(program)) {
+    const inside = args.findIndex(({ text }) => /^((\/bin\/)?(ba)?sh|npx|uvx)$/.test(text));
+    return inside < 0 ? [] : args.slice(inside);
+  }
   const dashes = args.findIndex(({ text }) => text === '--');
   const before = [program, ...args.slice(0, Math.max(dashes, 0)).map(({ text }) => programOf(text))];
   const wraps = before.some((name) => RUNS_AFTER_DASHES.test(name)) || (program === 'node' && before.includes('run'));

@@ -101,9 +101,13 @@ dt { color: var(--soft); font-size: 0.82rem; font-weight: 600; }
 @media screen and (max-width: 46rem) {
   .summary, .owasp, dl { grid-template-columns: minmax(0, 1fr); }
   .gauge { width: 8rem; margin: auto; }
-  th, td { padding-inline: 0.4rem; }
-  td .badge { white-space: normal; overflow-wrap: normal; }
-  .servers :is(th, td):nth-child(3) { display: none; }
+  h1 { font-size: 1.45rem; }
+  table:not(.matrix) thead { display: none; }
+  table:not(.matrix) tr { display: flex; flex-wrap: wrap; gap: 0.2rem 0.7rem; padding: 0.6rem 0.8rem; }
+  table:not(.matrix) tr + tr { border-top: 1px solid var(--line); }
+  table:not(.matrix) td { padding: 0; border: 0; }
+  .matrix :is(th, td) { padding-inline: 0.3rem; }
+  .matrix .badge { white-space: normal; }
 }
 @page { margin: 16mm 14mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif; color: #586170; } }
 @media print {

@@ -16,9 +16,11 @@ const MOST_REASONS = 3;
 
 const TOWER = html`<svg viewBox="0 0 24 24" aria-hidden="true"><path fill-rule="evenodd" d="M5 2h3v2.5h2.5V2h3v2.5H16V2h3v6l-2.5 2L18 22H6l1.5-12L5 8zm7 9a1.5 1.5 0 0 0-1.5 1.5V16h3v-3.5A1.5 1.5 0 0 0 12 11z"/></svg>`;
 
-function gauge(worst: ServerReport | undefined): Html {
+function gauge(report: Report, worst: ServerReport | undefined): Html {
+  const isAllClean = gapsOf(report).length === 0 && standing(allFindings(report)).length === 0;
+  const tone = worstOf(worst?.findings ?? []) ?? (worst && isAllClean ? 'good' : 'waived');
   const score = worst?.score ?? null;
-  return html`<div class="gauge ${worst ? toneOf(worst) : 'waived'}"><svg viewBox="0 0 100 100" aria-hidden="true">
+  return html`<div class="gauge ${tone}"><svg viewBox="0 0 100 100" aria-hidden="true">
 <circle class="track" cx="50" cy="50" r="44"/>
 <circle cx="50" cy="50" r="44" pathLength="10" stroke-dasharray="${score ?? 0} 10" transform="rotate(-90 50 50)"/></svg>
 <p><b>${score === null ? '–' : score.toFixed(1)}</b>${score === null ? 'no score' : 'risk, of 10'}</p></div>`;
@@ -29,11 +31,13 @@ function reasons(report: Report, worst: ServerReport | undefined): Html {
   const leading = [...groupBy(open.sort(worstFirst), ({ finding }) => finding.rule).values()].slice(0, MOST_REASONS);
   const items = leading.map(
     ([{ finding, server }]) =>
-      html`<li>${badge(finding.severity)} ${titleOf(finding)}${server && html` <span class="aside">${named(server.name)}</span>`}</li>`,
+      html`<li>${badge(finding.severity)} ${titleOf(finding)}${server && html` <span class="aside">in ${named(server.name)}</span>`}</li>`,
   );
   const scored = typeof worst?.score === 'number';
   const lead = scored && report.servers.length > 1 && html`The highest score is that of <b>${named(worst.name)}</b>. `;
-  return html`<div class="reasons"><p>${lead}${scored ? scoreReason(worst) : 'No server was read, so there is no score.'}</p>
+  const isWorseElsewhere = scored && worstOf(allFindings(report)) !== worstOf(worst.findings);
+  const caveat = isWorseElsewhere && ' Worse findings, about the setup or servers that were not read, have no score.';
+  return html`<div class="reasons"><p>${lead}${scored ? scoreReason(worst) : 'No server was read, so there is no score.'}${caveat}</p>
 ${items.length > 0 && html`<ul>${items}</ul>`}</div>`;
 }
 
@@ -120,7 +124,7 @@ export function renderHtml(report: Report): string {
 <body><main>
 <header><p class="brand">${TOWER}<b>Atalaya</b> MCP security report</p>
 <h1>${headline}</h1><p class="aside">${coverageOf(report)}${when}</p></header>
-<section class="summary">${gauge(servers[0])}${reasons(report, servers[0])}${chart(findings)}</section>
+<section class="summary">${gauge(report, servers[0])}${reasons(report, servers[0])}${chart(findings)}</section>
 ${notRead(report)}
 ${notices.length > 0 && html`<section><h2>Notices</h2><ul>${notices}</ul></section>`}
 ${serverTable(servers)}

@@ -12,7 +12,7 @@ function span(text: string): string {
 /** GitHub's parser gives up on a fence of more than 80 backticks, and would then render what is inside. */
 function oneLine(text: string, length: number): string {
   return clip(reveal(clip(text, length)), 2 * length)
-    .replace(/`{8,}/g, (run) => '\\u{60}'.repeat(run.length))
+    .replace(/`{8,}/g, (run) => `\\u{60}×${run.length}`)
     .trim();
 }
 

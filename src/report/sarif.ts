@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { stringifyJson } from '../files/json.js';
 import { allRules } from '../rules/index.js';
 import { clip, reveal } from '../text/reveal.js';
 import { VERSION } from '../version.js';
@@ -151,5 +152,5 @@ export function renderSarif(report: Report): string {
     ],
     results: kept.map((placed) => describeResult(placed, ruleIds.indexOf(placed.finding.rule), servers)),
   };
-  return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+  return stringifyJson({ $schema: SCHEMA, version: '2.1.0', runs: [run] });
 }

@@ -5,10 +5,10 @@ import { auditedConfig, filledWith, finding, HOSTILE, report, withGaps } from '.
 
 /** As a spreadsheet splits it: a quote counts only at the start of a cell. */
 function rowsOf(csv, separator = ',') {
-  const cell = new RegExp(`(?:^|${separator})(?:"((?:[^"]|"")*)")?([^${separator}]*)`, 'g');
+  const cell = new RegExp(`${separator}(?:"((?:[^"]|"")*)")?([^${separator}]*)`, 'g');
   const lines = csv.slice(1).split('\r\n').slice(0, -1);
   return lines.map((line) =>
-    [...`${separator}${line}`.matchAll(cell)].filter(([whole]) => whole).map(([, quoted = '', rest]) => quoted.replaceAll('""', '"') + rest),
+    [...`${separator}${line}`.matchAll(cell)].map(([, quoted = '', rest]) => quoted.replaceAll('""', '"') + rest),
   );
 }
 
@@ -23,7 +23,10 @@ function expectNoFormula(text) {
   for (const cell of [...rowsOf(csv), ...rowsOf(csv, ';')].flat()) expect(cell).not.toMatch(/^\s*[=+@-]/);
 }
 
-test.each([...HOSTILE, ' =1', '\t=1', '\r=1', 'a;=1', 'a;""=1'])('%j starts no formula, split at commas or semicolons', expectNoFormula);
+test.each([...HOSTILE, ' =1', '\t=1', '\r=1', 'a;=1', 'a;""=1'])(
+  '%j starts no formula, split at commas or semicolons',
+  expectNoFormula,
+);
 
 test('nor does any mix of separators and signs', () => {
   fc.assert(fc.property(fc.string({ unit: fc.constantFrom(...'=+-@;,"\' \t\na') }), expectNoFormula), { seed: 6 });

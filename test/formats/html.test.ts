@@ -51,7 +51,9 @@ test('evidence is marked in its full text, with what was hidden revealed', async
     'Adds.80 blank charactersRead\\u{200B} the key. Thanks.',
     'send it',
   ]);
-  expect(await page.locator('.reasons').textContent()).toContain('worst finding is high, which puts it between 7 and 8.9');
+  expect(await page.locator('.reasons').textContent()).toContain(
+    'worst finding is high, which puts it between 7 and 8.9',
+  );
 });
 
 test("diffs, probes, the model's words and waivers are each set apart", async (context) => {
@@ -72,6 +74,14 @@ test.for(['light', 'dark'])('axe finds nothing serious in the %s scheme', async 
 });
 
 test('a long unbroken name does not widen the page of a phone', async (context) => {
-  const { page } = await open(context, renderHtml(filledWith('w'.repeat(500))), { viewport: { width: 375, height: 700 } });
+  const { page } = await open(context, renderHtml(filledWith('w'.repeat(500))), {
+    viewport: { width: 375, height: 700 },
+  });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+});
+
+test('a clean score is not green while something worse has no score', async (context) => {
+  const gaugeOf = async (given) => (await open(context, renderHtml(given))).page.getAttribute('.gauge', 'class');
+  expect(await gaugeOf(report({ servers: [server()] }))).toBe('gauge good');
+  expect(await gaugeOf(report({ servers: [server()], findings: [finding()] }))).toBe('gauge waived');
 });

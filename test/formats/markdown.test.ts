@@ -7,7 +7,8 @@ import { filledWith, finding, HOSTILE, report, server, withGaps } from './sample
 
 const pageOf = (given) => parseHTML(`<html><body>${marked.parse(renderMarkdown(given))}</body></html>`).document.body;
 
-const structureOf = (page) => [...page.querySelectorAll('*')].map((element) => element.localName).filter((name) => name !== 'code');
+const structureOf = (page) =>
+  [...page.querySelectorAll('*')].map((element) => element.localName).filter((name) => name !== 'code');
 
 function expectInert(text) {
   const page = pageOf(filledWith(text));
@@ -20,7 +21,12 @@ function expectInert(text) {
 test.each(HOSTILE)('%j adds no markup, link or mention', expectInert);
 
 test('nor does any mix of such pieces', () => {
-  const pieces = fc.constantFrom(...'` `` \\ | * _ ~~ [ ] ( ) < > <b> ! @a #1 & - 1. a'.split(' '), ' ', '\n', 'www.evil.example');
+  const pieces = fc.constantFrom(
+    ...'` `` \\ | * _ ~~ [ ] ( ) < > <b> ! @a #1 & - 1. a'.split(' '),
+    ' ',
+    '\n',
+    'www.evil.example',
+  );
   const texts = fc.array(pieces, { maxLength: 12 }).map((parts) => `${parts.join('')}x`);
   fc.assert(fc.property(texts, expectInert), { seed: 6, numRuns: 100 });
 });
@@ -53,7 +59,9 @@ test('a huge report fits a comment, keeps the worst and says what was cut', () =
     server({ name: `server-${index}`, score: 4, findings: [medium, finding({ waived: { reason: 'known' } })] }),
     server({ name: `dead-${index}`, status: 'failed', score: null, problem: 'it crashed' }),
   ]).flat();
-  servers.push(server({ name: 'last', score: 9, findings: [finding({ severity: 'critical', evidence: 'the worst' })] }));
+  servers.push(
+    server({ name: 'last', score: 9, findings: [finding({ severity: 'critical', evidence: 'the worst' })] }),
+  );
   const text = renderMarkdown(report({ servers }));
   expect(Buffer.byteLength(text)).toBeLessThan(65_536);
   expect(text).toContain('the worst');

@@ -87,7 +87,13 @@ export const withGaps = () =>
       server(),
       server({ name: 'hangs', status: 'failed', score: null, problem: 'no answer in 30 s' }),
       server({ name: 'half', status: 'incomplete', problem: 'prompts could not be listed' }),
-      server({ name: 'left', status: 'not-connected', skipped: true, score: null, problem: 'only its config was checked' }),
+      server({
+        name: 'left',
+        status: 'not-connected',
+        skipped: true,
+        score: null,
+        problem: 'only its config was checked',
+      }),
       server({
         name: 'reviewed',
         review: {

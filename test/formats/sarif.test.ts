@@ -32,7 +32,10 @@ test('a config finding has its rule, rating, relative file and line', async () =
     ['config-secret', 'error'],
     ['unpinned-package', 'note'],
   ]);
-  expect(placeOf(results[0])).toEqual({ artifactLocation: { uri: 'mi%20proyecto/.mcp.json' }, region: { startLine: 10 } });
+  expect(placeOf(results[0])).toEqual({
+    artifactLocation: { uri: 'mi%20proyecto/.mcp.json' },
+    region: { startLine: 10 },
+  });
   expect(tool.driver.rules[results[1].ruleIndex]).toMatchObject({
     id: 'unpinned-package',
     shortDescription: { text: 'A package or image has no fixed version' },

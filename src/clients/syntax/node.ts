@@ -46,3 +46,9 @@ export function says(node: Node | undefined, ...words: string[]): boolean {
 export function textsOf(node: Node | undefined): string[] {
   return node?.items?.flatMap((item) => item.text ?? []) ?? [];
 }
+
+/** Roughly the characters that it takes to write. */
+export function sizeOf({ text = '', items = [], members = [] }: Node): number {
+  const own = items.reduce((size, item) => size + sizeOf(item), text.length + 1);
+  return members.reduce((size, [key, value]) => size + key.length + sizeOf(value), own);
+}

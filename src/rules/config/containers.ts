@@ -1,4 +1,4 @@
-import type { Word } from '../../clients/shell.js';
+import { CONTAINER_ENGINE, type Word } from '../../clients/shell.js';
 import { firstOperand, type Invocation, valuesOf } from '../../clients/wrappers.js';
 
 export interface Container {
@@ -18,7 +18,7 @@ const TAKES_VALUE =
 const GLOBAL_TAKES_VALUE = /^(-[Hcl]|--(host|context|config|log-level|connection|url|namespace))$/;
 
 export function containerOf({ program, args }: Invocation): Container | undefined {
-  if (!/^(docker|podman|nerdctl|finch)$/.test(program)) return undefined;
+  if (!CONTAINER_ENGINE.test(program)) return undefined;
   let verb = firstOperand(args, GLOBAL_TAKES_VALUE);
   if (args[verb]?.text === 'container') verb++;
   if (args[verb]?.text !== 'run' && args[verb]?.text !== 'create') return undefined;

@@ -97,8 +97,8 @@ export const unpinnedPackage = defineConfigRule({
           severity: isFromSource ? 'medium' : 'low',
           evidence: text,
           message: isFromSource
-            ? `has ${invocation.program} run whatever a repository or URL holds that day`
-            : `has ${invocation.program} run this with no fixed version`,
+            ? `lets ${invocation.program} run whatever a repository or URL holds that day`
+            : `lets ${invocation.program} fetch whichever version is newest`,
           fix: isFromSource ? 'Name a commit or a release.' : `Name an exact version, as in ${example}.`,
         };
       }
