@@ -4,7 +4,7 @@ import type { Node } from '../../clients/syntax/node.js';
 import type { Finding } from '../../report/schema.js';
 import { byImportance } from '../../report/severity.js';
 import { placeBelow } from '../../text/fields.js';
-import { createMask } from '../../text/mask.js';
+import { createMask, type Mask } from '../../text/mask.js';
 import { createFinding, type Subject } from '../finding.js';
 import { autoApproval } from './auto-approval.js';
 import { broadMount } from './broad-mount.js';
@@ -44,8 +44,17 @@ function findingsOf(hitsOf: (rule: ConfigRule) => Iterable<ConfigHit>, subject: 
   return findings.sort(byImportance);
 }
 
+/** An entry's findings repeat the same few strings, and masking one takes a pass for each secret. */
+function remembering(mask: Mask): Mask {
+  const masked = new Map<string, string>();
+  return (text) => {
+    if (!masked.has(text)) masked.set(text, mask(text));
+    return masked.get(text) ?? '';
+  };
+}
+
 export function checkEntry(entry: CheckedEntry, { name, secrets, location }: ServerEntry): Finding[] {
-  return findingsOf((rule) => rule.check(entry), { name, mask: createMask(secrets) }, location.file);
+  return findingsOf((rule) => rule.check(entry), { name, mask: remembering(createMask(secrets)) }, location.file);
 }
 
 export function checkFile(root: Node, client: string, file: string): Finding[] {
