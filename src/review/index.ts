@@ -7,7 +7,7 @@ import { toListing } from '../text/fields.js';
 import { createMask } from '../text/mask.js';
 import { type Entry, nextBatch, partsOf, sizeOf } from './entries.js';
 import { ReviewFailure } from './failure.js';
-import { type Connection, connectModel } from './model.js';
+import { connectModel } from './model.js';
 import { Opinion, plainText } from './opinion.js';
 import { promptFor } from './prompt.js';
 import { resolveSettings } from './settings.js';
@@ -27,10 +27,12 @@ const SERVERS_AT_ONCE = 4;
 /** After this many servers in a row, an endpoint that is down is not waited for again. */
 const MOST_OUTAGES = 3;
 
-export function createReviewer(options: LlmOptions, connection: Connection = {}): Reviewer {
+export function createReviewer(options: LlmOptions, proxyUrl?: string): Reviewer {
   const settings = resolveSettings(options, process.env);
-  const ask = connectModel(settings, connection);
-  const mask = createMask([settings.credential?.value.split(' ').at(-1) ?? '']);
+  const ask = connectModel(settings, proxyUrl);
+  // Error messages may repeat the key, or the query, where some gateways take theirs.
+  const { 'api-version': _, ...query } = settings.query;
+  const mask = createMask([settings.credential?.value.split(' ').at(-1) ?? '', ...Object.values(query)]);
   // A local model answers one request at a time, and the others would spend their deadline in its queue.
   const limit = pLimit(isOnThisMachine(settings) ? 1 : SERVERS_AT_ONCE);
   let outages: string[] = [];

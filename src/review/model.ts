@@ -1,23 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
 import { z } from 'zod';
-import type { AuditOptions } from '../audit/options.js';
 import type { Review } from '../report/review-schema.js';
 import { type Answer, answerJsonSchema, parseAnswer } from './answer.js';
 import { retryDelay, toFailure, wordsOfError } from './api-errors.js';
 import { ReviewFailure } from './failure.js';
 import type { Prompt } from './prompt.js';
-import type { Settings } from './settings.js';
+import { LONGEST_TIMEOUT_SECONDS, type Settings } from './settings.js';
 import { createTransport } from './transport.js';
 
-export type Connection = Pick<AuditOptions, 'timeoutMs' | 'proxyUrl'>;
-type Parameters = Partial<OpenAI.ChatCompletionCreateParamsNonStreaming>;
+type Form = Partial<OpenAI.ChatCompletionCreateParamsNonStreaming>;
 
 /** Adds what it spends to `tokens`, even when it then fails with a ReviewFailure. */
 export type Ask = (prompt: Prompt, tokens: Review['tokens'], signal?: AbortSignal) => Promise<Answer>;
 
-const DEFAULT_TIMEOUT_MS = 300_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const RETRIES = 2;
 
 const count = z.int().nonnegative().catch(0);
@@ -34,7 +30,7 @@ const completionSchema = z.object({
 /** A part of the request that services disagree on: its forms, best first, and how a refusal names it. */
 interface Dialect {
   refusal: RegExp;
-  forms: Parameters[];
+  forms: Form[];
 }
 
 function dialectsOf({ service }: Settings): Dialect[] {
@@ -78,7 +74,7 @@ function readCompletion(body: unknown, tokens: Review['tokens'], { service }: Se
   return parseAnswer(message.content);
 }
 
-export function connectModel(settings: Settings, { timeoutMs = DEFAULT_TIMEOUT_MS, proxyUrl }: Connection): Ask {
+export function connectModel(settings: Settings, proxyUrl: string | undefined): Ask {
   const client = new OpenAI({
     baseURL: settings.baseUrl,
     defaultQuery: settings.query,
@@ -89,14 +85,14 @@ export function connectModel(settings: Settings, { timeoutMs = DEFAULT_TIMEOUT_M
     fetch: createTransport(settings, proxyUrl),
     // Its own retries sleep for as long as the server asks, and cannot be cancelled.
     maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
+    timeout: LONGEST_TIMEOUT_SECONDS * 1000,
     // OPENAI_LOG would print into a report on stdout.
     logLevel: 'off',
   });
   const dialects = dialectsOf(settings);
 
   /** Moves on from a form that was refused, unless a request at the same time already has. */
-  function adapt(error: APIError, sent: (Parameters | undefined)[]): boolean {
+  function adapt(error: APIError, sent: (Form | undefined)[]): boolean {
     if (![400, 422, 500, 501].includes(error.status ?? 0) || toFailure(error, settings).scope !== 'endpoint')
       return false;
     return dialects.some(({ refusal, forms }, index) => {
@@ -129,13 +125,16 @@ export function connectModel(settings: Settings, { timeoutMs = DEFAULT_TIMEOUT_M
   }
 
   return async (prompt, tokens, signal) => {
-    const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
+    const deadline = AbortSignal.timeout(settings.timeoutMs);
     try {
       const body = await complete(prompt, AbortSignal.any(signal ? [signal, deadline] : [deadline]));
       return readCompletion(body, tokens, settings);
     } catch (error) {
       if (error instanceof ReviewFailure || !deadline.aborted) throw toFailure(error, settings);
-      throw new ReviewFailure('endpoint', `the model timed out after ${timeoutMs / 1000} s: allow more with --timeout`);
+      throw new ReviewFailure(
+        'endpoint',
+        `the model timed out after ${settings.timeoutMs / 1000} s: allow more with ATALAYA_LLM_TIMEOUT`,
+      );
     }
   };
 }

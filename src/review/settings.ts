@@ -5,7 +5,7 @@ import { maskSecrets } from '../text/secrets.js';
 
 type Environment = Record<string, string | undefined>;
 
-export interface Settings {
+interface Endpoint {
   service: 'openai' | 'azure' | 'compatible';
   /** What `/chat/completions` is added to. It has no credentials and no query. */
   baseUrl: string;
@@ -17,8 +17,15 @@ export interface Settings {
   ownsOpenAiVariables: boolean;
 }
 
+export interface Settings extends Endpoint {
+  /** For one batch, with its retries. */
+  timeoutMs: number;
+}
+
 const OPENAI = new URL('https://api.openai.com/v1');
 const DEFAULT_MODEL = 'gpt-5.4-mini';
+const DEFAULT_TIMEOUT_SECONDS = 300;
+export const LONGEST_TIMEOUT_SECONDS = 86_400;
 const AZURE_HOST = /\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$/;
 
 function read(env: Environment, name: string): string | undefined {
@@ -50,17 +57,17 @@ function basePath(url: URL): string {
   return ['', ...steps].join('/').replace(/\/chat\/completions$/, '');
 }
 
-function bearer(key: string | undefined): Settings['credential'] {
+function bearer(key: string | undefined): Endpoint['credential'] {
   return key ? { header: 'authorization', value: `Bearer ${key}` } : undefined;
 }
 
-function basic({ username, password }: URL): Settings['credential'] {
+function basic({ username, password }: URL): Endpoint['credential'] {
   if (!username && !password) return undefined;
   const pair = Buffer.from(unescape(`${username}:${password}`), 'latin1');
   return { header: 'authorization', value: `Basic ${pair.toString('base64')}` };
 }
 
-function azureSettings(url: URL, chosenModel: string | undefined, env: Environment): Settings {
+function azureEndpoint(url: URL, chosenModel: string | undefined, env: Environment): Endpoint {
   const key = readKey(env, 'AZURE_OPENAI_API_KEY');
   const credential = key ? ({ header: 'api-key', value: key } as const) : bearer(readKey(env, 'AZURE_OPENAI_AD_TOKEN'));
   if (!credential) throw new UsageError('Azure OpenAI needs a key. Set AZURE_OPENAI_API_KEY or AZURE_OPENAI_AD_TOKEN.');
@@ -82,7 +89,7 @@ function azureSettings(url: URL, chosenModel: string | undefined, env: Environme
   return { ...common, baseUrl, query: { ...query, 'api-version': version } };
 }
 
-function openAiSettings(url: URL, path: string, chosenModel: string | undefined, env: Environment): Settings {
+function openAiEndpoint(url: URL, path: string, chosenModel: string | undefined, env: Environment): Endpoint {
   const ownsOpenAiVariables = url.origin === (readUrl(env, 'OPENAI_BASE_URL') ?? OPENAI).origin;
   const credential = basic(url) ?? (ownsOpenAiVariables ? bearer(readKey(env, 'OPENAI_API_KEY')) : undefined);
   const service = url.origin === OPENAI.origin ? 'openai' : AZURE_HOST.test(url.hostname) ? 'azure' : 'compatible';
@@ -104,25 +111,34 @@ function openAiSettings(url: URL, path: string, chosenModel: string | undefined,
   return { service, baseUrl: `${url.origin}${path}`, query, model, credential, ownsOpenAiVariables };
 }
 
-/** Pure. A key goes only to the origin that is set beside it, never to one that `url` alone names. */
-export function resolveSettings(options: LlmOptions, env: Environment): Settings {
+/** A key goes only to the origin that is set beside it, never to one that `url` alone names. */
+function chooseEndpoint(options: LlmOptions, env: Environment): Endpoint {
   const model = options.model?.trim() || undefined;
   const azure = readUrl(env, 'AZURE_OPENAI_ENDPOINT');
   const base = readUrl(env, 'OPENAI_BASE_URL');
   // An empty `url`, as from an unset shell variable, is an error: falling back would send the text somewhere else.
   if (options.url !== undefined) {
     const url = parseUrl(options.url, '--llm-url');
-    if (url.origin === azure?.origin) return azureSettings(url, model, env);
-    return openAiSettings(url, basePath(url) || '/v1', model, env);
+    if (url.origin === azure?.origin) return azureEndpoint(url, model, env);
+    return openAiEndpoint(url, basePath(url) || '/v1', model, env);
   }
   if (azure && base && azure.origin !== base.origin) {
     throw new UsageError(
       'AZURE_OPENAI_ENDPOINT and OPENAI_BASE_URL are both set. Unset one, or choose with --llm-url.',
     );
   }
-  if (azure) return azureSettings(azure, model, env);
+  if (azure) return azureEndpoint(azure, model, env);
   const url = base ?? OPENAI;
-  return openAiSettings(url, basePath(url), model, env);
+  return openAiEndpoint(url, basePath(url), model, env);
+}
+
+/** Pure, so that the defaults can be tested with nothing sent. */
+export function resolveSettings(options: LlmOptions, env: Environment): Settings {
+  const seconds = Number(read(env, 'ATALAYA_LLM_TIMEOUT')?.replace(/s$/i, '') ?? DEFAULT_TIMEOUT_SECONDS);
+  if (!(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
+    throw new UsageError(`ATALAYA_LLM_TIMEOUT takes seconds, above 0 and up to ${LONGEST_TIMEOUT_SECONDS}.`);
+  }
+  return { ...chooseEndpoint(options, env), timeoutMs: Math.ceil(seconds * 1000) };
 }
 
 /** Where a review would send a server's text. Throws a UsageError that says what to set. */
