@@ -9,8 +9,8 @@ export interface Quoted {
 /** Anything shorter is in almost every catalog and proves nothing, unless it is a whole string, such as a name. */
 const SHORTEST_QUOTE = 8;
 
-const ESCAPE = /\\(?:u\{(10[\da-f]{4}|[\da-f]{1,5})\}|u([\da-f]{4})|(["\\nrt]))/gi;
-const SHORT_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const ESCAPE = /\\(?:u\{(10[\da-f]{4}|[\da-f]{1,5})\}|u([\da-f]{4})|(["\\bfnrt]))/gi;
+const SHORT_ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 const IGNORED = /[\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\p{Mn}"'`‘’“”]/gu;
 const TAG = /[\u{E0020}-\u{E007E}]/gu;
 
