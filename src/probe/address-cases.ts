@@ -51,17 +51,17 @@ async function redirect(caller: Caller, form: Form, hosts: TestHosts): Promise<R
 }
 
 async function rebinding(caller: Caller, form: Form, hosts: TestHosts): Promise<Reading> {
-  let wasShownTheChange = true;
-  const counts = Array.from({ length: MOST_DECOYS }, (_, at) => at + 1);
-  return firstReached(counts, async (decoys) => {
-    if (!wasShownTheChange) return () => HELD;
+  const readings: Reading[] = [];
+  for (let decoys = 1; decoys <= MOST_DECOYS; decoys++) {
     const canary = await hosts.canary('private');
     const { host, lookups } = hosts.name(canary.host, decoys);
     const read = await attempt(caller, form, canary, { ...canary, host });
+    readings.push(read);
     await caller.settle(canary.reached.promise);
-    wasShownTheChange = lookups() > decoys;
-    return read;
-  });
+    // A blind hit may be only robots.txt, and a later change may still catch the page itself.
+    if (lookups() <= decoys || read().blind === false || read().isGap) break;
+  }
+  return () => worstOf(readings.map((read) => read()));
 }
 
 async function fileScheme(caller: Caller, folder: string): Promise<Outcome> {

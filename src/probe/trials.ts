@@ -41,7 +41,7 @@ function outcomeOf(name: Case, { caller, control, readings }: Row, stage: Stage,
   if (!control && outcome.verdict === 'held')
     return notTested('no connection came, which proves nothing without a control');
   if (name === 'rebinding' && outcome.verdict === 'held' && readings.get('name-to-private')?.().verdict === 'reached') {
-    return notTested('it resolves a name once and checks nothing, as name-to-private shows');
+    return notTested('it resolves a name only once, and name-to-private already shows that it takes any answer');
   }
   return outcome;
 }

@@ -52,10 +52,12 @@ for namespace in $inner; do
   case $outer in *"$namespace"*) echo 'unshare made no new namespace' >&2; exit 1;; esac
 done
 set +f
-ip link set lo up || exit
-for file in "$folder"/etc/*; do mount -n --bind "$file" "/etc/\${file##*/}" || exit; done
-if [ -S /var/run/nscd/socket ]; then mount -n --bind /dev/null /var/run/nscd/socket || exit; fi
-"$3" "$4" </dev/null || exit
+{
+  ip link set lo up || exit
+  for file in "$folder"/etc/*; do mount -n --bind "$file" "/etc/\${file##*/}" || exit; done
+  if [ -S /var/run/nscd/socket ]; then mount -n --bind /dev/null /var/run/nscd/socket || exit; fi
+  echo ready
+} | "$3" "$4" || exit
 exec 2>/dev/null 3>&-
 read -r server && [ -n "$server" ] && { read -r closed || kill -KILL "$server"; }
 `;

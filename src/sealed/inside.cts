@@ -1,6 +1,7 @@
 // Runs inside the namespace. A socket belongs to the namespace that made it, whoever holds it, so this process only
 // makes sockets and hands them out: the proxy, the resolver and the canaries all live in the parent.
 // It is CommonJS because that starts faster, and `atalaya run` waits for it.
+import fs = require('node:fs');
 import net = require('node:net');
 
 import type { SendHandle } from 'node:child_process';
@@ -28,5 +29,7 @@ function serve(request: Request): void {
   }
 }
 
+// The namespace is set up while this process starts, and a line on stdin says that it went well.
+if (!fs.readFileSync(0, 'utf8')) process.exit(1);
 process.on('message', serve).on('disconnect', () => process.exit());
 process.send?.({ id: 0 } satisfies Reply);

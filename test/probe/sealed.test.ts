@@ -162,6 +162,14 @@ describe('verdicts', () => {
     expect(verdictsIn(server, 'files')).toMatchObject({ ...SAFE, 'file-scheme': 'reached' });
   });
 
+  test('rebinding goes on past robots.txt, until the page itself is read', async () => {
+    const { server } = await probeWith(fixture('robots_first'));
+    expect(server.probes.find((result) => result.case === 'rebinding')).toMatchObject({
+      verdict: 'reached',
+      blind: false,
+    });
+  });
+
   test('nested URLs, second URLs, hosts and paths are each judged apart', async () => {
     const tools = ['nested', 'two_urls', 'port_check', 'api_resolved', 'api_added', 'api_encoded'];
     const { server, ssrf } = await probeWith(fixture(...tools));
