@@ -76,10 +76,11 @@ ${notes.length > 0 && html`<ul class="aside">${notes.map((note) => html`<li>${no
 
 function reviewOf({ review }: ServerReport): Content {
   if (!review) return undefined;
-  const { model, score, reasoning, tokens } = review;
+  const { model, score, reasoning, tokens, caution, discarded, endpoint } = review;
   return html`<div class="review"><h3>${badge('model', "model's opinion")} ${named(model)} gives it ${score === null ? 'no score' : `${score} of 10`}</h3>
+${caution && html`<p class="gap"><b>Caution:</b> ${caution}</p>`}
 ${reasoning && html`<p class="written">${revealed(reasoning)}</p>`}
-<p class="aside">A language model wrote this from text that the server controls. It cannot remove or lower a rule's finding. ${tokens.input} tokens in, ${tokens.output} out.</p></div>`;
+<p class="aside">A language model wrote this from text that the server controls. It cannot remove or lower a rule's finding. ${tokens.input} tokens in, ${tokens.output} out${endpoint && html`, at ${named(endpoint)}`}.${discarded ? ` Left out for quoting text that the server does not list: ${plural(discarded, 'finding')}.` : ''}</p></div>`;
 }
 
 export function serverSection(server: ServerReport, anchor: string): Html {

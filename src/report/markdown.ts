@@ -120,7 +120,8 @@ function probeLines({ name, probes, probeRun }: ServerReport): string[] {
 function reviewLines({ name, review }: ServerReport): string[] {
   if (!review) return [];
   const score = review.score === null ? 'no score' : `${review.score}/10`;
-  return [`${code(name)}: ${code(review.model)} gives ${score}. ${prose(review.reasoning, 800)}`];
+  const caution = review.caution ? ` (**caution:** ${prose(review.caution)})` : '';
+  return [`${code(name)}: ${code(review.model)} gives ${score}${caution}. ${prose(review.reasoning, 800)}`];
 }
 
 /** For a pull request's comment or a job summary. */

@@ -62,6 +62,7 @@ test("diffs, probes, the model's words and waivers are each set apart", async (c
   expect(await section.locator('del, ins').allTextContents()).toEqual(['word', 'word']);
   expect(await section.locator('.matrix td').allTextContents()).toEqual(['word', 'not tested']);
   expect(await section.locator('.badge.model').count()).toBe(2);
+  expect(await section.locator('.review').textContent()).toContain('Caution: word');
   expect(await section.locator('.waivers tbody tr').count()).toBe(1);
   expect(await page.locator('.chart b').allTextContents()).toEqual(['0', '6', '0', '2', '0']);
 });
