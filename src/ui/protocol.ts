@@ -15,8 +15,8 @@ export interface Session {
   rules: Record<string, { title: string; why: string }>;
 }
 
-export interface ServerSummary extends Pick<ServerReport, 'name' | 'client' | 'score'> {
-  counts: Record<Severity, number>;
+export interface ServerSummary extends Pick<ServerReport, 'name' | 'score'> {
+  hasGaps: boolean;
 }
 
 export interface AuditSummary {

@@ -9,7 +9,7 @@ import { SessionContext } from './lib/session.js';
 import { useStored } from './lib/stored.js';
 import { token } from './lib/token.js';
 import { Masthead } from './parts/Masthead.js';
-import { Failure, PageHead, Pending } from './parts/States.js';
+import { Failure, Pending, Sheet } from './parts/States.js';
 import { ReportPage } from './report/ReportPage.js';
 import { RunPage } from './run/RunPage.js';
 import { AuditStart } from './start/AuditStart.js';
@@ -55,23 +55,19 @@ function Unlocked(): ReactNode {
 
 function Locked(): ReactNode {
   return (
-    <>
-      <PageHead title="Open the link from your terminal">
-        <p>This page can start processes, so it only works with the token of the running Atalaya.</p>
-      </PageHead>
-      <div className="wrap page">
-        <div className="narrow stack">
-          <div className="command">
-            atalaya ui
-            <br />
-            <span className="muted">{location.origin}/#token=…</span>
-          </div>
-          <p className="muted">
-            The token is new at each start. Open the whole link in this browser, and this tab carries on where it was.
-          </p>
-        </div>
+    <Sheet
+      title="Open the link from your terminal"
+      lead="This page can start processes, so it only works with the token of the running Atalaya."
+    >
+      <div className="command">
+        atalaya ui
+        <br />
+        <span className="muted">{location.origin}/#token=…</span>
       </div>
-    </>
+      <p className="muted">
+        The token is new at each start. Open the whole link in this browser, and this tab carries on where it was.
+      </p>
+    </Sheet>
   );
 }
 

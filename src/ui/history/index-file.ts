@@ -5,7 +5,6 @@ import { SEVERITIES } from '../../report/severity.js';
 import { VERSION } from '../../version.js';
 import type { AuditSummary } from '../protocol.js';
 
-const counts = z.record(z.enum(SEVERITIES), z.int());
 const score = z.number().nullable();
 
 const indexSchema = z.object({
@@ -19,9 +18,9 @@ const indexSchema = z.object({
         createdAt: z.iso.datetime(),
         kind: z.enum(['audit', 'probe']),
         score,
-        counts,
+        counts: z.record(z.enum(SEVERITIES), z.int()),
         hasGaps: z.boolean(),
-        servers: z.array(z.object({ name: z.string(), client: z.string().optional(), score, counts })),
+        servers: z.array(z.object({ name: z.string(), score, hasGaps: z.boolean() })),
       }),
     }),
   ),

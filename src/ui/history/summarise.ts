@@ -1,6 +1,6 @@
 import type { Report } from '../../report/schema.js';
 import { scoreOf } from '../../report/score.js';
-import { allFindings, countBySeverity, hasGaps, standing } from '../../report/summary.js';
+import { allFindings, countBySeverity, hasGaps, isUnfinished, standing } from '../../report/summary.js';
 import type { AuditSummary } from '../protocol.js';
 
 /** Findings about a config count even when no server was read, but no findings there is not a score of 0. */
@@ -22,11 +22,10 @@ export function summarise(id: string, report: Report, fileTime: Date): AuditSumm
     score: worstScore(report),
     counts: countBySeverity(allFindings(report)),
     hasGaps: hasGaps(report),
-    servers: report.servers.map(({ name, client, score, findings }) => ({
-      name,
-      client,
-      score,
-      counts: countBySeverity(findings),
+    servers: report.servers.map((server) => ({
+      name: server.name,
+      score: server.score,
+      hasGaps: isUnfinished(server),
     })),
   };
 }

@@ -5,6 +5,7 @@ import { discoverConfigs } from '../../clients/discover.js';
 import type { Report } from '../../report/schema.js';
 import type { RunRequest, Source } from './request.js';
 import { NothingFoundError, type Run } from './run.js';
+import { readVariables } from './targets.js';
 
 /** What `atalaya ui` sets for every audit. */
 export interface AuditSettings extends Pick<AuditOptions, 'llm' | 'allowAddresses' | 'proxyUrl'> {
@@ -28,7 +29,7 @@ async function auditFiles(run: Run, source: Source, options: AuditOptions): Prom
     servers.push(request);
     return false;
   };
-  const dry = await audit(targets, { ...options, consent: collect, llm: undefined });
+  const dry = await audit(targets, { ...options, consent: collect, llm: undefined, onProgress: undefined });
   const files = dry.files ?? [];
   const isEmpty = dry.servers.length + dry.findings.length === 0 && files.every(({ status }) => status !== 'failed');
   if (source.from === 'machine' && isEmpty) throw new NothingFoundError(files);
@@ -58,6 +59,7 @@ export function auditWork(
     ...(waivers && { config: { path: waivers, trusted: false } }),
     ...(request.llm && { llm }),
     ...(timeoutSeconds && { timeoutMs: Math.ceil(timeoutSeconds * 1000) }),
+    ...((source.from === 'files' || source.from === 'machine') && { env: readVariables(source.env) }),
     signal: run.signal,
     onProgress: ({ index, name, phase, detail, status }) => run.show(index, { name, phase, detail, status }),
   };

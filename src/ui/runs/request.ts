@@ -20,9 +20,10 @@ const sourceSchema = z.discriminatedUnion('from', [
   }),
   z.object({
     from: z.literal('files'),
+    env: z.string().optional(),
     files: z.array(z.object({ name: z.string().min(1), base64: z.string() })).min(1),
   }),
-  z.object({ from: z.literal('machine') }),
+  z.object({ from: z.literal('machine'), env: z.string().optional() }),
 ]);
 
 export const runRequestSchema = z.object({

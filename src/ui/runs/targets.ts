@@ -33,6 +33,10 @@ function readPairs(text: string | undefined, pattern: RegExp, label: string, exa
   return Object.fromEntries(pairs);
 }
 
+export function readVariables(text: string | undefined): Record<string, string> {
+  return readPairs(text, /^(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/, 'variables', 'NAME=value');
+}
+
 function commandTarget(source: Extract<Source, { from: 'command' }>): CommandTarget {
   const cwd = path.resolve(source.cwd ?? '');
   const words = splitCommand(source.command, cwd);
@@ -42,8 +46,7 @@ function commandTarget(source: Extract<Source, { from: 'command' }>): CommandTar
   const firstWord = words.findIndex((word) => !isAssignment(word));
   const [command, ...args] = firstWord < 0 ? [] : words.slice(firstWord);
   if (!command) throw new UsageError('the command is empty. Type the one that starts the server');
-  const lines = [source.env ?? '', ...words.slice(0, firstWord)].join('\n');
-  const env = readPairs(lines, /^(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$/, 'variables', 'NAME=value');
+  const env = readVariables([source.env ?? '', ...words.slice(0, firstWord)].join('\n'));
   return { command, args, env, cwd, ...(source.name && { name: source.name }) };
 }
 

@@ -33,12 +33,12 @@ function Side({ label, audit }: { label: string; audit: AuditSummary }): ReactNo
   );
 }
 
-function Unfolding({ finding, text }: ComparedFinding): ReactNode {
+function Unfolding({ finding, text, isGone }: ComparedFinding & { isGone: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <FindingRow finding={finding} />
+        <FindingRow finding={finding} isGone={isGone} />
         <Icon name="down" />
       </summary>
       <div className="stack unfolded">{isOpen && <FindingBody finding={finding} text={text} />}</div>
@@ -54,7 +54,9 @@ function Group({ title, tone, findings }: { title: string; tone: Tone; findings:
         {title} <span data-tone={tone}>{numberOf(findings.length)}</span>
       </h3>
       <div className="panel compared">
-        <Growing items={findings}>{(shown) => inOrder(shown, (one) => <Unfolding {...one} />)}</Growing>
+        <Growing items={findings}>
+          {(shown) => inOrder(shown, (one) => <Unfolding {...one} isGone={tone === 'clear'} />)}
+        </Growing>
       </div>
     </section>
   );
@@ -94,9 +96,13 @@ function Change({ change: { path, what, diff } }: { change: TextChange }): React
 
 const isWholeEntry = ({ what }: TextChange): boolean => /^(?:this|the) /.test(what);
 
+/** Descriptions first: they are what steers a model. */
+const rankOf = (change: TextChange): number =>
+  isWholeEntry(change) ? 2 : Number(change.path.at(-1) !== 'description');
+
 function ServerChanges({ server }: { server: ServerComparison }): ReactNode {
   const { name, client, before, after, added, fixed, unchecked, unchanged } = server;
-  const changes = server.changes.toSorted((a, b) => Number(isWholeEntry(a)) - Number(isWholeEntry(b)));
+  const changes = server.changes.toSorted((a, b) => rankOf(a) - rankOf(b));
   const presence =
     before === undefined ? 'Only in the later audit' : after === undefined && 'Only in the earlier audit';
   return (
@@ -148,7 +154,7 @@ function headlineOf(servers: ServerComparison[]): string {
   );
   const parts = [
     added && counted(added, 'new finding'),
-    fixed && `${numberOf(fixed)} fixed`,
+    fixed && counted(fixed, 'finding fixed', 'findings fixed'),
     changes && counted(changes, 'change to the text', 'changes to the text'),
   ];
   return parts.filter(Boolean).join(', ') || 'Nothing new and nothing fixed';

@@ -21,7 +21,8 @@ function Damaged({ files, onDeleted }: { files: DamagedFile[]; onDeleted(): void
       <p>
         <code>
           <Name text={`${id}.json`} />
-        </code>{' '}
+        </code>
+        <br />
         <Message text={problem} />
       </p>
       <DeleteButton id={id} label={plain(`${id}.json`)} onDeleted={onDeleted} />
@@ -45,7 +46,7 @@ function ServerList({ trends, chosen }: { trends: [string, Point[]][]; chosen: s
             <Name text={name} />
           </span>
           <Line className="sparkline" points={points} />
-          {last && <Score score={last.score} hasGaps={last.audit.hasGaps} />}
+          {last && <Score score={last.score} hasGaps={last.hasGaps} />}
         </Link>
       </li>
     );

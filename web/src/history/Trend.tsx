@@ -8,6 +8,7 @@ import { Name } from '../parts/Text.js';
 export interface Point {
   audit: AuditSummary;
   score: number;
+  hasGaps: boolean;
 }
 
 const MOST_POINTS = 24;
@@ -16,13 +17,13 @@ const MOST_POINTS = 24;
 export function trendsOf(audits: readonly AuditSummary[]): Map<string, Point[]> {
   const trends = new Map<string, Point[]>();
   for (const audit of audits) {
-    for (const { name, score } of audit.servers) {
+    for (const { name, score, hasGaps } of audit.servers) {
       const points = trends.get(name) ?? [];
       trends.set(name, points);
       if (score === null || audit.kind === 'probe') continue;
       // Two clients can have a server of one name.
       if (points[0]?.audit === audit) points[0].score = Math.max(points[0].score, score);
-      else if (points.length < MOST_POINTS) points.unshift({ audit, score });
+      else if (points.length < MOST_POINTS) points.unshift({ audit, score, hasGaps });
     }
   }
   return trends;
@@ -61,11 +62,11 @@ export function Trend({ name, points }: { name: string; points: Point[] }): Reac
         ))}
         <div className="trend-points">
           <Line className="trend-line" points={points} />
-          {points.map(({ audit, score }, at) => (
+          {points.map(({ audit, score, hasGaps }, at) => (
             <Link
               key={audit.id}
               to={auditPath(audit.id)}
-              data-tone={toneOf(score, audit.hasGaps)}
+              data-tone={toneOf(score, hasGaps)}
               style={{ left: `${xOf(at, points.length)}%`, bottom: `${score * 10}%` }}
               title={momentOf(audit.createdAt)}
             >

@@ -2,8 +2,8 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { Loaded } from '../lib/api.js';
 import type { Tone } from '../lib/format.js';
 import { Link } from '../lib/router.js';
+import { Advice } from './Advice.js';
 import { Icon, Tower } from './Icon.js';
-import { Message } from './Text.js';
 
 /** Names the tab, and takes the focus so that a screen reader hears of the new page. */
 export function PageTitle({ title, children }: { title: string; children?: ReactNode }): ReactNode {
@@ -25,6 +25,18 @@ export function PageHead({ title, children }: { title: string; children?: ReactN
       <div className="wrap page-head">
         <PageTitle title={title} />
         {children}
+      </div>
+    </div>
+  );
+}
+
+/** A page with one thing to decide or to know. */
+export function Sheet({ title, lead, children }: { title: string; lead?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="sheet">
+      <PageHead title={title}>{lead && <p>{lead}</p>}</PageHead>
+      <div className="wrap">
+        <div className="panel stack">{children}</div>
       </div>
     </div>
   );
@@ -54,7 +66,7 @@ export function Problem({ text }: { text: string | undefined }): ReactNode {
   return (
     <div role="alert">
       <Notice tone="critical">
-        <Message text={text} />
+        <Advice text={text} />
       </Notice>
     </div>
   );
@@ -81,24 +93,19 @@ export function Loading(): ReactNode {
 
 export function Failure({ title, problem, retry }: { title: string; problem: string; retry?(): void }): ReactNode {
   return (
-    <>
-      <PageHead title={title} />
-      <div className="wrap page">
-        <div className="narrow stack">
-          <Problem text={problem} />
-          <div className="actions">
-            {retry && (
-              <button type="button" className="button primary" onClick={retry}>
-                Try again
-              </button>
-            )}
-            <Link className="button" to="/history">
-              Go to the history
-            </Link>
-          </div>
-        </div>
+    <Sheet title={title}>
+      <Problem text={problem} />
+      <div className="actions">
+        {retry && (
+          <button type="button" className="button primary" onClick={retry}>
+            Try again
+          </button>
+        )}
+        <Link className="button" to="/history">
+          Go to the history
+        </Link>
       </div>
-    </>
+    </Sheet>
   );
 }
 

@@ -89,8 +89,27 @@ export function FullText({ text, marks = [] }: { text: string; marks?: readonly 
   );
 }
 
-export function Diff({ parts }: { parts: NonNullable<Finding['diff']> }): ReactNode {
-  return inOrder(parts, ({ change, text }) => {
+type DiffParts = NonNullable<Finding['diff']>;
+
+/** Joins changes that only a space separates, so that a rewritten phrase reads as two phrases, not as mixed words. */
+function byPhrase(parts: DiffParts): DiffParts {
+  const joined: DiffParts = [];
+  let [removed, added] = ['', ''];
+  for (const [at, { change, text }] of [...parts, { change: 'same', text: '' } as const].entries()) {
+    const isBridge = text === ' ' && removed !== '' && added !== '' && at < parts.length - 1;
+    if (change === 'same' && !isBridge) {
+      joined.push({ change: 'removed', text: removed }, { change: 'added', text: added }, { change, text });
+      [removed, added] = ['', ''];
+      continue;
+    }
+    if (change !== 'added') removed += text;
+    if (change !== 'removed') added += text;
+  }
+  return joined.filter(({ text }) => text);
+}
+
+export function Diff({ parts }: { parts: DiffParts }): ReactNode {
+  return inOrder(byPhrase(parts), ({ change, text }) => {
     const Tag = ({ same: 'span', added: 'ins', removed: 'del' } as const)[change];
     return (
       <Tag>

@@ -27,7 +27,7 @@ async function download(summary: AuditSummary, format: string, extension: string
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
 }
 
-export function ExportMenu({ summary }: { summary: AuditSummary }): ReactNode {
+export function ExportMenu({ summary, isMain }: { summary: AuditSummary; isMain: boolean }): ReactNode {
   const menu = useRef<HTMLDivElement>(null);
   const action = useAction();
   function placeBelow(button: HTMLElement): void {
@@ -40,7 +40,7 @@ export function ExportMenu({ summary }: { summary: AuditSummary }): ReactNode {
     <>
       <button
         type="button"
-        className="button beacon"
+        className={isMain ? 'button beacon' : 'button'}
         popoverTarget="export"
         onClick={(event) => placeBelow(event.currentTarget)}
       >

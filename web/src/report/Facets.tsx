@@ -66,9 +66,8 @@ export function Facets({ view, query }: { view: View; query: URLSearchParams }):
           'owasp',
           id,
           <>
-            <code>{id}</code> <span className="one-line">{title}</span>
+            <code>{id}</code> <span>{title}</span>
           </>,
-          title,
         ),
       );
 

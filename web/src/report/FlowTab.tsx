@@ -10,9 +10,9 @@ import { itemPath, type View } from './entries.js';
 import { type Item, itemsOf } from './items.js';
 
 const ROLES = {
-  'untrusted-content': ['Untrusted content', 'Brings in what strangers wrote'],
-  'private-data': ['Private data', 'Reads what should stay inside'],
-  'sends-out': ['Ways out', 'Can carry data elsewhere'],
+  'untrusted-content': ['Untrusted content', "1. A stranger's text comes in"],
+  'private-data': ['Private data', '2. It has the model read these'],
+  'sends-out': ['Ways out', '3. And send what it read'],
 } as const;
 
 type Role = keyof typeof ROLES;

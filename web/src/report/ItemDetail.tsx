@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { isObject } from '../../../src/catalog/model.js';
 import type { Capability } from '../../../src/report/schema.js';
 import { toPointer, valueAt } from '../../../src/text/pointer.js';
+import { capitalised } from '../lib/format.js';
 import { Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';
 import { inOrder } from '../parts/in-order.js';
@@ -92,7 +93,7 @@ export function ItemDetail({ id, item }: { id: string; item: Item }): ReactNode 
       <header className="stack tight">
         <p className="kicker">
           <span>
-            {item.noun === 'server' ? 'Instructions' : item.noun} of <Name text={item.server.name} />
+            {item.noun === 'server' ? 'Instructions' : capitalised(item.noun)} from <Name text={item.server.name} />
           </span>
         </p>
         <h3 className={item.noun === 'server' ? 'display' : 'item-name'}>

@@ -3,11 +3,13 @@ import { CASES, type Case } from '../../../src/probe/cases.js';
 import type { ProbeResult } from '../../../src/report/probe-schema.js';
 import type { ServerReport } from '../../../src/report/schema.js';
 import { Link } from '../lib/router.js';
+import { useSession } from '../lib/session.js';
 import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
 import { SeverityLabel } from '../parts/Severity.js';
 import { Empty } from '../parts/States.js';
 import { Message, Name } from '../parts/Text.js';
+import { LabButton } from '../start/LabButton.js';
 import { startAgain } from './again.js';
 import { findingPath, type View } from './entries.js';
 import { Where } from './FindingDetail.js';
@@ -161,6 +163,9 @@ function ServerProbe({ view, server }: { view: View; server: ServerReport }): Re
 }
 
 export function ProbeTab({ view }: { view: View }): ReactNode {
+  const { labs } = useSession();
+  // The lab only simulates its calls, so a probe of it would prove nothing.
+  const isLab = Object.values(labs).includes(view.report.servers[0]?.source ?? '');
   const probed = view.report.servers.filter(({ probes }) => probes.length > 0);
   if (probed.length > 0) return inOrder(probed, (server) => <ServerProbe view={view} server={server} />);
   return (
@@ -168,9 +173,13 @@ export function ProbeTab({ view }: { view: View }): ReactNode {
       <p>
         An audit only reads. A probe calls the tools that take a URL, to prove whether they can reach your own network.
       </p>
-      <button type="button" className="button primary" onClick={() => startAgain('/probe', view.report)}>
-        Set up a probe
-      </button>
+      {isLab ? (
+        <LabButton variant="fetcher" label="Probe the lab's fetcher" look="primary" />
+      ) : (
+        <button type="button" className="button primary" onClick={() => startAgain('/probe', view.report)}>
+          Set up a probe
+        </button>
+      )}
     </Empty>
   );
 }

@@ -45,6 +45,7 @@ export function ReportHead({ summary, view }: { summary: AuditSummary; view: Vie
   const { report } = view;
   const only = report.servers.length === 1 ? report.servers[0] : undefined;
   const title = plain(titleOf(summary), 80);
+  const wasRead = summary.score !== null || !summary.hasGaps || report.servers.length > 1;
   const isProbe = summary.kind === 'probe';
   return (
     <div className="report-head">
@@ -67,8 +68,12 @@ export function ReportHead({ summary, view }: { summary: AuditSummary; view: Vie
       </div>
       <ScoreCard summary={summary} view={view} />
       <div className="actions">
-        <ExportMenu summary={summary} />
-        <button type="button" className="button" onClick={() => startAgain(isProbe ? '/probe' : '/', report)}>
+        <ExportMenu summary={summary} isMain={wasRead} />
+        <button
+          type="button"
+          className={wasRead ? 'button' : 'button beacon'}
+          onClick={() => startAgain(isProbe ? '/probe' : '/', report)}
+        >
           <Icon name="repeat" /> Run again
         </button>
         <DeleteButton id={summary.id} label={title} onDeleted={() => navigate('/history', { replace: true })} />

@@ -5,6 +5,7 @@ import type { OpenedAudit } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
 import { numberOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';
+import { Advice } from '../parts/Advice.js';
 import { inOrder } from '../parts/in-order.js';
 import { Notice, Pending } from '../parts/States.js';
 import { Message, Name } from '../parts/Text.js';
@@ -62,7 +63,7 @@ function Gaps({ view }: { view: View }): ReactNode {
               <Name text={name} />:{' '}
             </b>
           )}
-          <Message text={problem} />
+          <Advice text={problem} />
         </p>
       ))}
       {gaps.length > GAPS_SHOWN && (

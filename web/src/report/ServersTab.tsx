@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ServerReport } from '../../../src/report/schema.js';
 import { countBySeverity, isUnfinished } from '../../../src/report/summary.js';
 import { auditPath, Link } from '../lib/router.js';
+import { Advice } from '../parts/Advice.js';
 import { FilesTried } from '../parts/Files.js';
 import { Growing } from '../parts/Growing.js';
 import { inOrder } from '../parts/in-order.js';
@@ -35,7 +36,7 @@ function ServerRow({ id, server, position }: { id: string; server: ServerReport;
         </small>
         {problem && (
           <p data-tone={server.skipped ? 'info' : 'medium'}>
-            <Message text={problem} />
+            <Advice text={problem} />
           </p>
         )}
       </div>

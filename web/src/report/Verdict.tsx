@@ -25,6 +25,7 @@ export function verdictOf({ kind, score, hasGaps }: AuditSummary, { report, entr
     return wasAsked ? 'The configs look fine. No server was read.' : 'No server could be read.';
   }
   if (has(({ kind, severity }) => kind === 'weakness' && atLeast(severity, 'medium'))) return 'There are flaws to fix.';
+  if (has(({ rule }) => rule === 'toxic-flow')) return 'Together, these tools could leak private data.';
   if (hasGaps) return 'Not everything could be checked.';
   if (report.servers.some((server) => server.score === null)) return 'Nothing serious in what was read.';
   if (kind === 'probe') return 'Every address that was tested was refused.';
@@ -43,15 +44,17 @@ function Reasons({ score, view }: { score: number; view: View }): ReactNode {
   const others = own.filter((entry) => entry.serverKey === lead.serverKey).length - 1;
   return (
     <p>
-      <Link to={findingPath(view.id, lead)}>A {band} finding</Link>
       {view.report.servers.length > 1 && (
         <>
-          {' '}
-          in <Name text={lead.server?.name ?? 'the setup'} length={40} />
+          The worst is{' '}
+          <b>
+            <Name text={lead.server?.name ?? 'the setup as a whole'} length={40} />
+          </b>
+          .{' '}
         </>
-      )}{' '}
-      sets it at {floor.toFixed(1)}.
-      {others > 0 && ` ${counted(others, 'other adds', 'others add')} ${(score - floor).toFixed(1)}.`}
+      )}
+      <Link to={findingPath(view.id, lead)}>A {band} finding</Link> sets it at {floor.toFixed(1)}
+      {others > 0 && `, and ${counted(others, 'other adds', 'others add')} ${(score - floor).toFixed(1)}`}.
     </p>
   );
 }

@@ -9,7 +9,7 @@ export function startAgain(page: '/' | '/probe', { servers }: Report): void {
   else if (servers.length > 1 || (server.client && page === '/')) navigate(`${page}?from=machine`);
   else {
     const from = server.transport === 'stdio' ? 'command' : 'url';
-    fillDraft({ [from]: server.source, name: server.name });
+    fillDraft(from, server.source, server.name);
     navigate(`${page}?from=${from}`);
   }
 }

@@ -3,6 +3,7 @@ import type { ConsentRequest } from '../../../src/audit/options.js';
 import { reveal } from '../../../src/text/reveal.js';
 import type { CommandQuestion, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';
 import { counted } from '../lib/format.js';
+import { Advice } from '../parts/Advice.js';
 import { FilesTried } from '../parts/Files.js';
 import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
@@ -58,7 +59,7 @@ function LeftOut({ title, entries }: { title: string; entries: { name: string; w
           <code className="strong">
             <Name text={name} />
           </code>{' '}
-          <Message text={why} />
+          <Advice text={why} />
         </p>
       ))}
     </section>
@@ -173,7 +174,7 @@ export function ConfirmProbe({ question, answer, cancel }: Props<ProbeQuestion>)
         title="Left alone"
         entries={skipped.map(({ name, reason }) => ({
           name,
-          why: reason.replace('with --tool', 'under More options'),
+          why: reason,
         }))}
       />
       <div className="actions pinned">

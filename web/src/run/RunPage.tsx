@@ -4,7 +4,7 @@ import type { Question, RunView } from '../../../src/ui/protocol.js';
 import { api, useAction } from '../lib/api.js';
 import { auditPath, navigate } from '../lib/router.js';
 import { FilesTried } from '../parts/Files.js';
-import { Failure, Loading, PageHead, Problem } from '../parts/States.js';
+import { Failure, Loading, Problem, Sheet } from '../parts/States.js';
 import { ChooseServers, ConfirmCommand, ConfirmProbe } from './Questions.js';
 import { Steps } from './Steps.js';
 
@@ -42,15 +42,14 @@ function questionWords(question: Question): [string, string] {
     ];
   }
   return question.tools.length > 0
-    ? ['Confirm the plan', 'These tools will really be called, once for each case.']
+    ? ['Confirm the plan', 'These tools will really be called, with an address for each case.']
     : ['Nothing to probe', 'No tool that is safe to call takes a URL or a host.'];
 }
 
 function wordsFor(run: RunView): [string, string] {
   if (run.state === 'asking') return questionWords(run.question);
   if (run.state === 'failed') return [run.files ? 'No servers found' : `The ${run.kind} failed`, 'Nothing was saved.'];
-  if (run.state === 'cancelled')
-    return ['Cancelled', 'Everything that was started has been stopped. Nothing was saved.'];
+  if (run.state === 'cancelled') return ['Cancelled', 'Nothing was saved.'];
   if (run.state === 'cancelling') return ['Stopping…', 'Waiting for the servers to end.'];
   return run.kind === 'probe'
     ? ['Probing…', 'Only the canaries are aimed at.']
@@ -77,37 +76,31 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const question = run.state === 'asking' ? run.question : undefined;
 
   return (
-    <>
-      <PageHead title={title}>
-        <p>{lead}</p>
-      </PageHead>
-      <div className="wrap page">
-        <div className="narrow stack">
-          <Problem text={answering.problem ?? cancelling.problem} />
-          {question?.about === 'command' && <ConfirmCommand {...{ question, answer, cancel }} />}
-          {question?.about === 'servers' && <ChooseServers {...{ question, answer, cancel }} />}
-          {question?.about === 'probe' && <ConfirmProbe {...{ question, answer, cancel }} />}
-          {(run.state === 'working' || run.state === 'cancelling') && (
-            <>
-              <Steps steps={run.steps} />
-              <div className="actions pinned">{cancel}</div>
-            </>
-          )}
-          {run.state === 'failed' && (
-            <>
-              <Problem text={run.problem} />
-              <FilesTried files={run.files ?? []} />
-            </>
-          )}
-          {(run.state === 'failed' || run.state === 'cancelled') && (
-            <div className="actions">
-              <button type="button" className="button primary" onClick={goBack}>
-                Go back
-              </button>
-            </div>
-          )}
+    <Sheet title={title} lead={lead}>
+      <Problem text={answering.problem ?? cancelling.problem} />
+      {question?.about === 'command' && <ConfirmCommand {...{ question, answer, cancel }} />}
+      {question?.about === 'servers' && <ChooseServers {...{ question, answer, cancel }} />}
+      {question?.about === 'probe' && <ConfirmProbe {...{ question, answer, cancel }} />}
+      {(run.state === 'working' || run.state === 'cancelling') && (
+        <>
+          <Steps steps={run.steps} />
+          <div className="actions pinned">{cancel}</div>
+        </>
+      )}
+      {run.state === 'cancelled' && <p>Everything that was started has been stopped.</p>}
+      {run.state === 'failed' && (
+        <>
+          <Problem text={run.problem} />
+          <FilesTried files={run.files ?? []} />
+        </>
+      )}
+      {(run.state === 'failed' || run.state === 'cancelled') && (
+        <div className="actions">
+          <button type="button" className="button primary" onClick={goBack}>
+            Go back
+          </button>
         </div>
-      </div>
-    </>
+      )}
+    </Sheet>
   );
 }

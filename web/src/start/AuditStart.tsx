@@ -8,8 +8,8 @@ import { PageTitle, Problem } from '../parts/States.js';
 import { Message, Name } from '../parts/Text.js';
 import { Beam } from './Beam.js';
 import { liveSource, timeoutOf, useDraft } from './draft.js';
-import { LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
-import { fileSource, useDrop } from './files.js';
+import { Field, LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
+import { encodeFiles, useDrop } from './files.js';
 import { LabButton } from './LabButton.js';
 import { Recent } from './Recent.js';
 import { startRun } from './start-run.js';
@@ -64,6 +64,7 @@ export function AuditStart(): ReactNode {
   const [from, chooser] = useSourceChoice(SOURCES);
   const [draft, edit] = useDraft();
   const [files, setFiles] = useState<File[]>([]);
+  const [placeholders, setPlaceholders] = useState('');
   const [llm, setLlm] = useState(false);
   const action = useAction();
   const isOver = useDrop((dropped) => {
@@ -72,8 +73,8 @@ export function AuditStart(): ReactNode {
   });
 
   async function sourceOf(): Promise<Source> {
-    if (from === 'files') return fileSource(files);
-    return from === 'machine' ? { from } : liveSource(from, draft);
+    if (from === 'files') return { from, files: await encodeFiles(files), env: placeholders };
+    return from === 'machine' ? { from, env: placeholders } : liveSource(from, draft);
   }
 
   function submit(event: SubmitEvent): void {
@@ -98,8 +99,10 @@ export function AuditStart(): ReactNode {
       </div>
       <div className="wrap page two-columns">
         <form className="stack" onSubmit={submit}>
-          <h2>Audit a server</h2>
-          {chooser}
+          <div className="form-head">
+            <h2 className="display">Audit a server</h2>
+            {chooser}
+          </div>
           {(from === 'command' || from === 'url') && (
             <LiveFields from={from} draft={draft} edit={edit} exampleUrl="https://mcp.example.com/mcp" />
           )}
@@ -111,6 +114,16 @@ export function AuditStart(): ReactNode {
             </p>
           )}
           <MoreOptions from={from} draft={draft} edit={edit}>
+            {(from === 'files' || from === 'machine') && (
+              <Field
+                label="Environment variables"
+                hint="For a config's placeholders. Never stored."
+                lines={2}
+                placeholder="NAME=value"
+                value={placeholders}
+                onEdit={setPlaceholders}
+              />
+            )}
             {from === 'url' && (
               <Switch label="Sign in with OAuth" isOn={draft.login} onSwitch={(login) => edit({ login })}>
                 If the server asks for it.

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId, useState } from 'react';
 import { setQuery, useAddress } from '../lib/router.js';
 import type { Draft, EditDraft } from './draft.js';
 
@@ -103,9 +103,10 @@ export function LiveFields({ from, draft, edit, exampleUrl }: DraftProps & { exa
 
 export function MoreOptions({ from, draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
   const isLive = from === 'command' || from === 'url';
+  const [wasFilled] = useState(isLive && draft.name + draft.cwd !== '');
   return (
-    <details className="fold">
-      <summary>More options{isLive && draft.name && ` (named ${draft.name})`}</summary>
+    <details className="fold" open={wasFilled}>
+      <summary>More options</summary>
       <div className="field-grid">
         {isLive && (
           <Field

@@ -31,8 +31,10 @@ export function ProbeStart(): ReactNode {
       </PageHead>
       <div className="wrap page two-columns">
         <form className="stack" onSubmit={submit}>
-          <h2>Probe your server</h2>
-          {chooser}
+          <div className="form-head">
+            <h2 className="display">Probe your server</h2>
+            {chooser}
+          </div>
           <LiveFields from={from} draft={draft} edit={edit} exampleUrl="http://127.0.0.1:3000/mcp" />
           <MoreOptions from={from} draft={draft} edit={edit}>
             <Field

@@ -9,8 +9,9 @@ export type EditDraft = (changes: Partial<Draft>) => void;
 /** Kept in memory only, so that coming back after a failure loses nothing and no secret reaches the disk. */
 let lastDraft = BLANK;
 
-export function fillDraft(values: Partial<Draft>): void {
-  lastDraft = { ...BLANK, ...values };
+/** What was typed stays only for the same target, so that its secrets go to no other. */
+export function fillDraft(from: 'command' | 'url', target: string, name: string): void {
+  if (lastDraft[from].trim() !== target) lastDraft = { ...BLANK, [from]: target, name };
 }
 
 export function useDraft(): [Draft, EditDraft] {

@@ -1,6 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { MAX_BYTES, TOO_LARGE } from '../../../src/catalog/limits.js';
-import type { Source } from '../../../src/ui/runs/request.js';
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -11,11 +10,10 @@ function base64Of(file: File): Promise<string> {
   });
 }
 
-export async function fileSource(files: readonly File[]): Promise<Source> {
+export async function encodeFiles(files: readonly File[]): Promise<{ name: string; base64: string }[]> {
   if (files.length === 0) throw new Error('choose a file first');
   if (files.reduce((total, { size }) => total + size, 0) > MAX_BYTES) throw new Error(`the upload ${TOO_LARGE}`);
-  const read = files.map(async (file) => ({ name: file.name, base64: await base64Of(file) }));
-  return { from: 'files', files: await Promise.all(read) };
+  return Promise.all(files.map(async (file) => ({ name: file.name, base64: await base64Of(file) })));
 }
 
 /** Takes files that are dropped anywhere on the page, and says whether some are held over it. */
