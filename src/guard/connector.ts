@@ -1,6 +1,7 @@
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { type Admit, type AdmitOptions, createAdmit } from './admit.js';
 import { BlockedError, type Reporter } from './decision.js';
+import { Roster } from './roster.js';
 import { dialUpstream, openTunnel, parseUpstream, type Upstream } from './upstream.js';
 
 export interface Destination {
@@ -39,14 +40,17 @@ function dial(host: string, port: number, addresses: string[]): Socket {
 export function createConnector(options: AdmitOptions, reportOnly = false): Connector {
   const admit = createAdmit(options, reportOnly);
   const upstream = options.proxyUrl === undefined ? undefined : parseUpstream(options.proxyUrl);
-  const attempts = new Set<() => void>();
+  const attempts = new Roster<() => void>();
   let isClosed = false;
 
   function connectTo({ host, port, tunnel, report }: Destination, callback: Connected): () => void {
     let socket: Socket | undefined;
     let timer: NodeJS.Timeout | undefined;
+    let isSettled = false;
     const settle = (error?: Error): void => {
-      if (!attempts.delete(giveUp)) return;
+      if (isSettled) return;
+      isSettled = true;
+      leave();
       clearTimeout(timer);
       if (error) {
         socket?.destroy();
@@ -54,9 +58,9 @@ export function createConnector(options: AdmitOptions, reportOnly = false): Conn
       } else callback(null, socket as Socket);
     };
     const giveUp = (): void => {
-      if (attempts.has(giveUp)) settle(failure('ECONNABORTED', 'the connection attempt was given up'));
+      if (!isSettled) settle(failure('ECONNABORTED', 'the connection attempt was given up'));
     };
-    attempts.add(giveUp);
+    const leave = attempts.add(giveUp);
     if (isClosed) {
       settle(failure('ECONNABORTED', 'the guard is closed'));
       return giveUp;
@@ -67,7 +71,7 @@ export function createConnector(options: AdmitOptions, reportOnly = false): Conn
         // The listener gets a copy: what it does to the list must not change where the socket goes.
         report({ ...verdict, addresses: verdict.addresses?.slice() });
         if (!verdict.allowed) throw new BlockedError(verdict.code, verdict.reason);
-        if (!attempts.has(giveUp)) return;
+        if (isSettled) return;
         const dialled = upstream ? dialUpstream(upstream) : dial(verdict.host, port, verdict.addresses);
         socket = dialled;
         timer = setTimeout(() => settle(failure('ETIMEDOUT', `connecting to ${verdict.host} timed out`)), CONNECT_MS);
@@ -88,7 +92,7 @@ export function createConnector(options: AdmitOptions, reportOnly = false): Conn
     connect: connectTo,
     close(): void {
       isClosed = true;
-      for (const giveUp of attempts) giveUp();
+      for (const giveUp of attempts.items()) giveUp();
     },
   };
 }

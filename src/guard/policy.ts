@@ -27,18 +27,34 @@ function listOf(options: PolicyOptions, name: keyof PolicyOptions): readonly str
   throw new TypeError(`${name} must be an array of strings`);
 }
 
+const MOST_REMEMBERED = 512;
+const LONGEST_REMEMBERED = 255;
+
+/** Parsing costs more than the rest of a decision, and the same few hosts come again and again. */
+function remembering<Verdict>(judge: (text: string) => Verdict): (text: string) => Verdict {
+  const known = new Map<string, Verdict>();
+  return (text) => {
+    let verdict = known.get(text);
+    if (verdict) return verdict;
+    verdict = Object.freeze(judge(text));
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    if (text?.length <= LONGEST_REMEMBERED) known.set(text, verdict);
+    return verdict;
+  };
+}
+
 /** Throws a TypeError that names a malformed entry, because a list that silently matches nothing protects nothing. */
 export function createPolicy(options: PolicyOptions = {}): Policy {
   const isAllowed = hostMatcher(listOf(options, 'allowHosts') ?? ['*']);
   const isDenied = hostMatcher(listOf(options, 'denyHosts') ?? []);
   return {
-    checkHost(text: string): HostVerdict {
+    checkHost: remembering((text): HostVerdict => {
       const host = normalizeHost(text);
       if (!host) return { allowed: false, reason: 'the host is not a valid name or address' };
       if (isDenied(host)) return { allowed: false, host, reason: `${host} is on the list of denied hosts` };
       if (!isAllowed(host)) return { allowed: false, host, reason: `${host} is not on the list of allowed hosts` };
       return { allowed: true, host };
-    },
-    checkAddress: addressClassifier(listOf(options, 'allowAddresses') ?? []),
+    }),
+    checkAddress: remembering(addressClassifier(listOf(options, 'allowAddresses') ?? [])),
   };
 }

@@ -40,7 +40,7 @@ function credentialCheck(credentials: string | undefined): (request: IncomingMes
   };
 }
 
-export function createHandlers(options: ProxyOptions, idleMs: number): Handlers {
+export function createHandlers(options: ProxyOptions): Handlers {
   const { onDecision = (): void => {} } = options;
   const connector = createConnector(options, options.reportOnly);
   const httpAgent = createHttpAgent(connector, onDecision);
@@ -79,7 +79,7 @@ export function createHandlers(options: ProxyOptions, idleMs: number): Handlers 
       const target = tunnelTarget(request.url ?? '');
       if (!target) closeWithReply(client, turnAway(request, target, NOT_AN_AUTHORITY));
       else if (!isAuthorized(request)) closeWithReply(client, turnAway(request, target, NEEDS_CREDENTIALS));
-      else tunnel(client, head, target, { connector, idleMs }, reporterFor(request));
+      else tunnel(client, head, target, connector, reporterFor(request));
     },
 
     close(): void {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { authorityOf } from '../guard/hosts.js';
+import { Clients } from './clients.js';
 import { createHandlers } from './handlers.js';
 import { PROXY_DEFAULTS, type ProxyOptions } from './options.js';
 
@@ -17,14 +18,11 @@ export interface RunningProxy {
 }
 
 const HEADERS_MS = 30_000;
-const KEEP_ALIVE_MS = 65_000;
 const MOST_PIPELINED = 64;
 
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const { idleMs = PROXY_DEFAULTS.idleMs, maxConnections = PROXY_DEFAULTS.maxConnections } = options;
-  const handlers = createHandlers(options, idleMs);
-  /** Each open connection, with the number of its requests that are not answered yet. */
-  const clients = new Map<Socket, number>();
+  const handlers = createHandlers(options);
   const server = createServer({
     insecureHTTPParser: false,
     requireHostHeader: false,
@@ -32,30 +30,24 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     requestTimeout: 0,
     headersTimeout: Math.min(idleMs, HEADERS_MS),
     connectionsCheckingInterval: Math.min(idleMs, 5_000),
-    keepAliveTimeout: Math.min(idleMs, KEEP_ALIVE_MS),
+    // The idle limit covers the time between requests too.
+    keepAliveTimeout: 0,
   });
-  server.timeout = idleMs;
   server.maxConnections = maxConnections;
 
-  function countRequest(socket: Socket, change: number): number {
-    const open = (clients.get(socket) ?? 0) + change;
-    if (clients.has(socket)) clients.set(socket, open);
-    return open;
-  }
+  await once(server.listen(options.listen), 'listening');
 
-  server.on('connection', (socket) => {
-    clients.set(socket, 0);
-    socket.on('close', () => clients.delete(socket));
-  });
+  const clients = new Clients(idleMs);
+  server.on('connection', (socket) => clients.add(socket));
   server.on('drop', (peer) => {
     const reason = `more than ${maxConnections} connections are open`;
     options.onDecision?.({ client: peer?.remoteAddress, allowed: false, host: '', code: 'limit', reason });
   });
   server.on('request', (request: IncomingMessage, response: ServerResponse) => {
     const { socket } = request;
-    if (countRequest(socket, 1) > MOST_PIPELINED) return void socket.destroy();
+    if (clients.count(socket, 1) > MOST_PIPELINED) return void socket.destroy();
     response.on('finish', () => {
-      if (countRequest(socket, -1) === 0 && !server.listening) socket.destroySoon();
+      if (clients.count(socket, -1) === 0 && !server.listening) socket.destroySoon();
     });
     // Pipelined requests wait for their turn, so that one connection never holds many to destinations.
     if (response.socket) handlers.request(request, response);
@@ -63,11 +55,9 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   });
   server.on('connect', (request: IncomingMessage, socket: Socket, head: Buffer) => {
     // Behind an unanswered request, the tunnel's bytes would mix with that answer.
-    if (countRequest(socket, 1) > 1) socket.destroy();
+    if (clients.count(socket, 1) > 1) socket.destroy();
     else handlers.connect(request, socket, head);
   });
-
-  await once(server.listen(options.listen), 'listening');
   // Running out of file descriptors fails one accept, and must not end the proxy.
   server.on('error', (error) =>
     options.onDecision?.({ allowed: false, host: '', code: 'limit', reason: error.message }),
@@ -81,12 +71,11 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       : { url: `http://${authorityOf(bound.address, bound.port)}`, port: bound.port }),
     async close(graceMs = PROXY_DEFAULTS.graceMs): Promise<void> {
       if (server.listening) server.close();
-      for (const [socket, open] of clients) if (open === 0) socket.destroySoon();
-      const cut = setTimeout(() => {
-        for (const socket of clients.keys()) socket.destroy();
-      }, graceMs);
+      clients.closeUnused();
+      const cut = setTimeout(() => clients.closeAll(), graceMs);
       await closed;
       clearTimeout(cut);
+      clients.closeAll();
       handlers.close();
     },
   };
