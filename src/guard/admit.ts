@@ -1,7 +1,7 @@
 import dns from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import type { AddressRange } from './addresses.js';
-import type { Verdict } from './decision.js';
+import type { Admission, Verdict } from './decision.js';
 import { createPolicy, type PolicyOptions } from './policy.js';
 
 export interface AdmitOptions extends PolicyOptions {
@@ -64,19 +64,20 @@ export function createAdmit(options: AdmitOptions, reportOnly = false): Admit {
     const { addresses, problem }: Answer = isIP(host)
       ? { addresses: [host] }
       : await resolveName(lookup, host, upstream ? LOOKUP_BESIDE_UPSTREAM_MS : LOOKUP_MS);
-    const facts = { host, port, addresses, ...(listed.allowed ? {} : { wouldRefuse: listed.reason }) };
+    const facts: Admission = { allowed: true, host, port, addresses };
+    if (!listed.allowed) facts.wouldRefuse = listed.reason;
 
     if (addresses.length === 0 && (!upstream || LOCAL_NAME.test(host))) {
       const reason = `${host} does not resolve to an address`;
-      return { allowed: false, ...facts, code: 'address', reason, detail: problem };
+      return { ...facts, allowed: false, code: 'address', reason, detail: problem };
     }
     for (const address of addresses) {
       // Only a plain address is dialled as it is written; anything else the socket would look up again.
       const { allowed, range } = policy.checkAddress(isIP(address) ? address : '');
       if (allowed) continue;
       const detail = range === 'invalid' ? undefined : `to permit it, add ${address} to the allowed addresses`;
-      return { allowed: false, ...facts, code: 'address', reason: explain(host, range), range, detail };
+      return { ...facts, allowed: false, code: 'address', reason: explain(host, range), range, detail };
     }
-    return upstream ? { allowed: true, ...facts, upstream } : { allowed: true, ...facts };
+    return upstream ? { ...facts, upstream } : facts;
   };
 }

@@ -34,7 +34,8 @@ export interface Decision {
 }
 
 export type Refusal = Decision & { allowed: false; code: BlockedCode; reason: string };
-export type Verdict = (Decision & { allowed: true; addresses: string[] }) | Refusal;
+export type Admission = Decision & { allowed: true; addresses: string[] };
+export type Verdict = Admission | Refusal;
 export type Reporter = (decision: Decision) => void;
 
 /** Tells the operator, and gives the error for the caller. */

@@ -1,5 +1,6 @@
 import { type AddressVerdict, addressClassifier } from './addresses.js';
 import { hostMatcher, normalizeHost } from './hosts.js';
+import { remembering } from './remembering.js';
 
 export interface PolicyOptions {
   /** Only these hosts, such as `docs.example.com` or `*.example.org`. Absent: any public host. Empty: none. */
@@ -25,22 +26,6 @@ function listOf(options: PolicyOptions, name: keyof PolicyOptions): readonly str
   const list = options[name];
   if (list === undefined || (Array.isArray(list) && list.every((item) => typeof item === 'string'))) return list;
   throw new TypeError(`${name} must be an array of strings`);
-}
-
-const MOST_REMEMBERED = 512;
-const LONGEST_REMEMBERED = 255;
-
-/** Parsing costs more than the rest of a decision, and the same few hosts come again and again. */
-function remembering<Verdict>(judge: (text: string) => Verdict): (text: string) => Verdict {
-  const known = new Map<string, Verdict>();
-  return (text) => {
-    let verdict = known.get(text);
-    if (verdict) return verdict;
-    verdict = Object.freeze(judge(text));
-    if (known.size >= MOST_REMEMBERED) known.clear();
-    if (text?.length <= LONGEST_REMEMBERED) known.set(text, verdict);
-    return verdict;
-  };
 }
 
 /** Throws a TypeError that names a malformed entry, because a list that silently matches nothing protects nothing. */
