@@ -1,5 +1,5 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { MAX_BYTES, TOO_LARGE } from '../catalog/limits.js';
@@ -26,6 +26,9 @@ function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
 }
 
 async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
+  const length = context.req.header('content-length');
+  if (length === undefined) throw new HTTPException(411, { message: 'the request must state its length' });
+  if (Number(length) > LARGEST_BODY) throw new HTTPException(413, { message: `the upload ${TOO_LARGE}` });
   const body = await context.req.json().catch((error) => {
     throw error instanceof SyntaxError ? new UsageError('the request is not JSON') : error;
   });
@@ -86,9 +89,8 @@ function runRoutes(runs: Runs): Hono {
 }
 
 export function createApi(session: Session, history: History, runs: Runs): Hono {
-  const onError = (context: Context): Response => context.json({ problem: `the upload ${TOO_LARGE}` }, 413);
   return new Hono()
-    .use(bodyLimit({ maxSize: LARGEST_BODY, onError }))
+
     .get('/session', (context) => context.json(session))
     .route('/audits', historyRoutes(history))
     .route('/runs', runRoutes(runs))

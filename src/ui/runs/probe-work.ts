@@ -31,6 +31,6 @@ export async function probeWork(run: Run, request: RunRequest, target: LiveTarge
     ...(request.timeoutSeconds && { timeoutMs: Math.ceil(request.timeoutSeconds * 1000) }),
     ...(!request.slow && { slowLimitMs: 0 }),
   });
-  const chosen = new Set(await run.ask(questionFor(plan)));
+  const chosen = new Set(await run.confirm(questionFor(plan)));
   return probe({ ...plan, tools: plan.tools.filter((_, position) => chosen.has(position)) }, options);
 }

@@ -70,6 +70,14 @@ export class Run {
     return chosen;
   }
 
+  /** Like `ask`, but agreeing to nothing cancels the run. */
+  async confirm(question: Question): Promise<number[]> {
+    const chosen = await this.ask(question);
+    if (chosen.length === 0) this.#stop.abort();
+    this.signal.throwIfAborted();
+    return chosen;
+  }
+
   /** False unless that revision is the open question: a second click must not agree to the next one unseen. */
   answer(revision: number, chosen: number[]): boolean {
     if (this.#stage.state !== 'asking' || revision !== this.#revision) return false;

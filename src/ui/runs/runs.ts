@@ -28,7 +28,7 @@ export class Runs {
     this.#makeRoom();
     const started = new Run(request.kind, async (run) => {
       // The lab's command is fixed, and the page shows it beside its button.
-      if (target && 'command' in target && request.source.from !== 'lab') await run.ask(commandQuestion(target));
+      if (target && 'command' in target && request.source.from !== 'lab') await run.confirm(commandQuestion(target));
       const report = await (probed ? probeWork(run, request, probed) : auditWork(run, request, target, this.settings));
       run.signal.throwIfAborted();
       return this.history.add(report);

@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { chromiumPath, needs } from '../support/needs.js';
+
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
+/** A page in Chromium. `faults` collects console errors, dialogs and requests that would leave the machine. */
+export async function openPage(context, options = {}) {
+  needs(context, 'chromium');
+  const browser = await chromium.launch({ executablePath: chromiumPath() });
+  onTestFinished(() => browser.close());
+  const session = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+  const page = await session.newPage();
+  page.setDefaultTimeout(60_000);
+  const faults = [];
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  await session.route(
+    (url) => url.hostname !== '127.0.0.1' && url.protocol !== 'file:',
+    (route) => faults.push(`request: ${route.request().url()}`) && route.abort(),
+  );
+
+  const control = (name) => page.getByRole('button', { name }).or(page.getByRole('link', { name })).first();
+  return {
+    page,
+    faults,
+    control,
+    click: (name) => control(name).click(),
+    heading: (name) => page.getByRole('heading', { name }).first().waitFor(),
+    async download(format) {
+      await control('Export').click();
+      const [file] = await Promise.all([page.waitForEvent('download'), control(new RegExp(`^${format} `)).click()]);
+      return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
+    },
+    /** No serious violation in either theme, and nothing wider than the screen. */
+    async expectUsable() {
+      await page.evaluate(axe.source);
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({ colorScheme });
+        const { violations } = await page.evaluate(() =>
+          globalThis.axe.run({ resultTypes: ['violations'], preload: false }),
+        );
+        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+        expect(
+          serious.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+        ).toEqual([]);
+      }
+      expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+    },
+  };
+}
