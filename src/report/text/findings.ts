@@ -1,14 +1,11 @@
 import { clip, reveal } from '../../text/reveal.js';
+import { describeLocation, groupBy, placeOf } from '../outline.js';
 import type { Finding, ServerReport } from '../schema.js';
 import { diffLines, excerptLines } from './excerpt.js';
 import { paint, type Style, wrap } from './style.js';
 
 const PLACES_SHOWN = 12;
 const LONGEST_DECODED = 600;
-
-function placeOf({ path, pointer }: Finding): string {
-  return reveal(path?.join(' › ') ?? pointer);
-}
 
 function heading({ severity, rule }: Finding, rest: string, { colors }: Style): string {
   return `${paint(severity, severity, colors)}  ${colors.bold(reveal(rule))}  ${rest}`.trimEnd();
@@ -18,31 +15,37 @@ function note(text: string, style: Style): string[] {
   return wrap('  = ', reveal(text), style.width);
 }
 
-function block(finding: Finding, server: ServerReport | undefined, style: Style): string[] {
-  const { location, diff, decoded, message, owasp, fix, origin, fingerprint } = finding;
-  const place = [placeOf(finding), location && style.colors.dim(reveal(`${location.file}:${location.line}`))];
-  const comment = server?.review?.comments.find((one) => one.fingerprint === fingerprint)?.comment;
+type Some = [Finding, ...Finding[]];
+
+/** Findings on the same words, which are shown once. */
+function block(findings: Some, server: ServerReport | undefined, style: Style): string[] {
+  const [first] = findings;
+  const { location, diff } = first;
+  const place = [reveal(placeOf(first)), location && style.colors.dim(reveal(describeLocation(location)))];
+  const notes = findings.flatMap(({ decoded, message, owasp, origin, fingerprint }) => {
+    const comment = server?.review?.comments.find((one) => one.fingerprint === fingerprint)?.comment;
+    return [
+      ...(decoded ? [`decoded: ${clip(decoded, LONGEST_DECODED)}`] : []),
+      `${origin === 'llm' ? 'the reviewing model says: ' : ''}${message} (${owasp.join(', ')})`,
+      ...(comment ? [`the reviewing model adds: ${comment}`] : []),
+    ];
+  });
+  const fixes = findings.map(({ fix }) => `fix: ${fix}`);
   return [
-    heading(finding, place.filter(Boolean).join('  '), style),
-    ...(diff ? diffLines(diff, style) : excerptLines(finding, server?.catalog, style)),
-    ...(decoded ? note(`decoded: ${clip(decoded, LONGEST_DECODED)}`, style) : []),
-    ...note(`${origin === 'llm' ? 'the reviewing model says: ' : ''}${message} (${owasp.join(', ')})`, style),
-    ...(comment ? note(`the reviewing model adds: ${comment}`, style) : []),
-    ...note(`fix: ${fix}`, style),
+    ...findings.map((finding) => heading(finding, place.filter(Boolean).join('  '), style)),
+    ...(diff ? diffLines(diff, style) : excerptLines(first, server?.catalog, style)),
+    ...[...new Set([...notes, ...fixes])].flatMap((text) => note(text, style)),
     '',
   ];
 }
 
 /** Capabilities that share a rule, a severity and a fix, as one block with a line for each different message. */
-function group(findings: [Finding, ...Finding[]], style: Style): string[] {
+function group(findings: Some, style: Style): string[] {
   const [first] = findings;
-  const places = new Map<string, string[]>();
-  for (const finding of findings) {
-    if (!places.get(finding.message)?.push(placeOf(finding))) places.set(finding.message, [placeOf(finding)]);
-  }
+  const places = groupBy(findings, ({ message }) => message);
   const lines = [...places].slice(0, PLACES_SHOWN).flatMap(([message, all]) => {
     const more = all.length > PLACES_SHOWN ? ` and ${all.length - PLACES_SHOWN} more` : '';
-    const named = all.slice(0, PLACES_SHOWN).join(', ');
+    const named = reveal(all.slice(0, PLACES_SHOWN).map(placeOf).join(', '));
     return wrap('  · ', `${named}${more}${named && ': '}${reveal(message)}`, style.width);
   });
   const left = [...places.values()].slice(PLACES_SHOWN).flat().length;
@@ -55,14 +58,18 @@ function group(findings: [Finding, ...Finding[]], style: Style): string[] {
   ];
 }
 
+function gather(findings: Finding[], keyOf: (finding: Finding) => unknown[]): Some[] {
+  return [...groupBy(findings, (finding) => JSON.stringify(keyOf(finding))).values()];
+}
+
 /** The findings are in the order of importance, and so are their blocks. */
 export function findingLines(findings: Finding[], server: ServerReport | undefined, style: Style): string[] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  const blocks = findings.flatMap((finding) => {
-    if (finding.kind !== 'capability' || finding.origin !== 'rule' || !server) return block(finding, server, style);
-    const key = `${finding.severity} ${finding.rule} ${finding.fix}`;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-    return [];
-  });
-  return [...blocks, ...[...groups.values()].flatMap((members) => group(members, style))];
+  const isGrouped = ({ kind, origin, pointer }: Finding): boolean =>
+    kind === 'capability' && origin === 'rule' && pointer !== '';
+  const blocks = gather(
+    findings.filter((finding) => !isGrouped(finding)),
+    ({ pointer, inKey, span, fingerprint }) => (span ? [pointer, inKey, span] : [fingerprint]),
+  );
+  const groups = gather(findings.filter(isGrouped), ({ severity, rule, fix }) => [severity, rule, fix]);
+  return [...blocks.flatMap((some) => block(some, server, style)), ...groups.flatMap((some) => group(some, style))];
 }

@@ -36,16 +36,18 @@ function tally(findings: Finding[], layout: Layout): string {
   return `${rest.length > 0 ? describeCounts(rest) : `nothing at ${layout.minSeverity} or above`}  ${note}`;
 }
 
-function summaryLine(server: ServerReport, layout: Layout): string {
+/** When it `isLast`, no total follows, so it also counts what was not shown. */
+function summaryLine(server: ServerReport, isLast: boolean, layout: Layout): string {
   const { colors } = layout;
   const { score, status, problem, findings } = server;
   const band = SEVERITIES.find((severity) => (score ?? 0) >= SCORE_BANDS[severity].floor) ?? 'info';
   const state = `${status.replace('-', ' ')}: ${reveal(problem ?? '')}`;
+  const skipped = server.disabled ? 'switched off; config checked only' : 'config checked only';
   const parts = [
     colors.bold(reveal(server.name)) + (server.client ? colors.dim(` (${reveal(server.client)})`) : ''),
     score !== null && paint(band, `${score}/10`, colors),
-    (findings.length > 0 || status === 'audited') && tally(findings, layout),
-    status !== 'audited' && (server.skipped ? colors.dim(state) : colors.yellow(state)),
+    (findings.length > 0 || status === 'audited') && (isLast ? tally(findings, layout) : describeCounts(findings)),
+    status !== 'audited' && (server.skipped ? colors.dim(skipped) : colors.yellow(state)),
   ];
   return parts.filter(Boolean).join('  ');
 }
@@ -54,10 +56,15 @@ function reviewLines({ review }: ServerReport, { width }: Layout): string[] {
   if (!review) return [];
   const verdict = review.score === null ? 'no score' : `${review.score}/10`;
   const tokens = `${review.tokens.input} tokens in, ${review.tokens.output} out`;
+  const remarks = [
+    review.reasoning,
+    review.caution && `Caution: ${review.caution}`,
+    review.discarded && `Discarded for quoting text that is not there: ${plural(review.discarded, 'finding')}`,
+    review.status === 'incomplete' && `The review is incomplete: ${review.problem}`,
+  ];
   return [
     reveal(`LLM review by ${review.model}: ${verdict} (${tokens})`),
-    ...(review.reasoning ? wrap('  ', reveal(review.reasoning), width) : []),
-    ...(review.status === 'incomplete' ? wrap('  ', reveal(`The review is incomplete: ${review.problem}`), width) : []),
+    ...remarks.flatMap((remark) => (remark ? wrap('  ', reveal(remark), width) : [])),
     '',
   ];
 }
@@ -107,7 +114,9 @@ function totalLine(report: Report, layout: Layout): string {
   const isVoid =
     findings.length === 0 && (gaps > 0 || !(servers.length || files.some(({ status }) => status === 'read')));
   const parts = [
-    layout.colors.bold(servers.length > 0 ? plural(servers.length, 'server') : 'No servers were found'),
+    layout.colors.bold(
+      servers.length === 0 && findings.length === 0 ? 'No servers were found' : plural(servers.length, 'server'),
+    ),
     !isVoid && tally(findings, layout),
     gaps > 0 && layout.colors.yellow(`${gaps} not fully checked`),
   ];
@@ -120,14 +129,15 @@ export function renderText(
 ): string {
   const layout: Layout = { colors: picocolors.createColors(color), width, minSeverity };
   const { servers, files = [], notices = [] } = report;
+  const needsTotal = servers.length !== 1 || report.findings.length > 0;
   const general = findingLines(shown(report.findings, layout), undefined, layout);
   const lines = [
     ...fileLines(files, minSeverity === 'info' || servers.length === 0, layout),
     ...servers.flatMap((server) => serverLines(server, layout)),
     ...(general.length > 0 ? [layout.colors.bold('── the setup as a whole'), '', ...general] : []),
     ...notices.map((notice) => layout.colors.yellow(`note: ${reveal(notice)}`)),
-    ...servers.map((server) => summaryLine(server, layout)),
-    ...(servers.length === 1 && report.findings.length === 0 ? [] : [totalLine(report, layout)]),
+    ...servers.map((server) => summaryLine(server, !needsTotal, layout)),
+    ...(needsTotal ? [totalLine(report, layout)] : []),
   ];
   return `${lines.join('\n')}\n`;
 }
