@@ -1,4 +1,5 @@
-// From the start of a page load in Chromium to the first frame that shows its rows, against the lab's report.
+// In Chromium, from a page load or a click to the first frame that shows the rows. The warm-up round builds the
+// history's index, which the UI otherwise keeps up as audits are added.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,7 +10,7 @@ import { CLI, interleaved } from './support/measure.mjs';
 
 const TOOLS = 5_000;
 const AUDITS = 1_000;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
 const findChromium = () =>
@@ -53,18 +54,31 @@ async function startUi(dataFolder, children) {
   return new URL(String(line).trim());
 }
 
-async function timeOpening(session, ui, address, rows) {
-  const page = await session.newPage();
-  await page.goto(ui.origin + address + ui.hash, { waitUntil: 'commit' });
-  const milliseconds = await page.evaluate(async (selector) => {
-    const frame = () => new Promise(requestAnimationFrame);
-    while (!document.querySelector(selector) && performance.now() < 60_000) await frame();
+/** Runs in the page. With an address, it moves there as a link would, and times that alone. */
+async function untilRows([rows, address]) {
+  const started = address ? performance.now() : 0;
+  if (address) {
+    history.pushState(null, '', address);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }
+  const frame = () => new Promise(requestAnimationFrame);
+  while (!document.querySelector(rows)) {
+    if (performance.now() - started > 60_000) throw new Error(`${location.pathname} showed no rows`);
     await frame();
-    return document.querySelector(selector) && performance.now();
-  }, rows);
-  await page.close();
-  if (!milliseconds) throw new Error(`${address} showed no rows`);
-  return milliseconds;
+  }
+  await frame();
+  return performance.now() - started;
+}
+
+async function timeLoad(page, ui, address, rows) {
+  await page.goto(`${ui.origin}/probe${ui.hash}`);
+  await page.goto(ui.origin + address, { waitUntil: 'commit' });
+  return page.evaluate(untilRows, [rows]);
+}
+
+async function timeClick(page, ui, address, rows) {
+  await timeLoad(page, ui, '/probe', 'form');
+  return page.evaluate(untilRows, [rows, address]);
 }
 
 export default async function* measure() {
@@ -75,36 +89,27 @@ export default async function* measure() {
   const children = [];
   try {
     const findings = prepare(folder);
-    const session = await browser.newContext();
+    const page = await browser.newPage();
     const [few, many] = [
       await startUi(path.join(folder, 'few'), children),
       await startUi(path.join(folder, 'many'), children),
     ];
-    const openHistory = (ui) => timeOpening(session, ui, '/history', '.audits li');
-    const unindexed = await openHistory(many);
-    const times = await interleaved(ROUNDS, {
-      lab: () => timeOpening(session, few, '/audits/lab', '.rows li'),
-      large: () => timeOpening(session, few, '/audits/large', '.rows li'),
-      catalog: () => timeOpening(session, few, '/audits/large/catalog', '.rows li'),
-      history: () => openHistory(many),
-      async restarted() {
-        const milliseconds = await openHistory(await startUi(path.join(folder, 'many'), children));
-        children.pop().kill();
-        return milliseconds;
-      },
-    });
-    for (const [key, name, note] of [
-      ['large', 'opening a 5,000-tool report', `, ${findings} findings`],
-      ['catalog', 'opening its catalog', ''],
-      [
-        'history',
-        'opening a history of 1,000 audits',
-        `; ${unindexed.toFixed(0)} ms once, when they were copied in with no index`,
-      ],
-      ['restarted', 'opening that history just after a restart', ''],
-    ]) {
-      const detail = `${times[key].toFixed(0)} ms against ${times.lab.toFixed(0)} ms${note}`;
-      yield { name: `${name}, against the lab's report`, value: times[key] / times.lab, atMost: 5, detail };
+    for (const [how, time] of Object.entries({ 'page load': timeLoad, click: timeClick })) {
+      const times = await interleaved(ROUNDS, {
+        lab: () => time(page, few, '/audits/lab', '.rows li'),
+        [`a 5,000-tool report with ${findings} findings`]: () => time(page, few, '/audits/large', '.rows li'),
+        'its catalog': () => time(page, few, '/audits/large/catalog', '.rows li'),
+        'a history of 1,000 audits': () => time(page, many, '/history', '.audits li'),
+        async 'that history after a restart'() {
+          const restarted = await startUi(path.join(folder, 'many'), children);
+          return time(page, restarted, '/history', '.audits li').finally(() => children.pop().kill());
+        },
+      });
+      const { lab, ...others } = times;
+      for (const [name, milliseconds] of Object.entries(others)) {
+        const detail = `${milliseconds.toFixed(0)} ms against ${lab.toFixed(0)} ms`;
+        yield { name: `${name}, by a ${how}, against the lab's report`, value: milliseconds / lab, atMost: 5, detail };
+      }
     }
   } finally {
     await browser.close();

@@ -43,7 +43,11 @@ function historyRoutes(history: History): Hono {
   }
   return new Hono()
     .get('/', async (context) => context.json(await history.list()))
-    .get('/:id', async (context) => context.json<object>(await open(context.req.param('id'))))
+    .get('/:id', async (context) => {
+      const id = context.req.param('id');
+      const body = history.openUnparsed(id) ?? JSON.stringify(await open(id));
+      return context.body(body, 200, { 'content-type': 'application/json' });
+    })
     .delete('/:id', async (context) => {
       if (!(await history.remove(context.req.param('id')))) throw new HTTPException(404, { message: NO_SUCH_AUDIT });
       return context.json({});

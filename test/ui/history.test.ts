@@ -38,6 +38,7 @@ test('a damaged file is named with its cause, and the rest still open', async ()
   write('later', '{"version":2}');
   write('wrong', '{"version":1,"findings":[],"servers":[{"name":7}]}');
   mkdirSync(path.join(ui.history, 'folder.json'));
+  expect((await ui.get(`/audits/${cut.id}`)).problem).toContain(`${cut.id}.json`);
 
   const listing = await ui.get('/audits');
   expect(idsOf(listing)).toEqual([kept.id]);
@@ -48,7 +49,6 @@ test('a damaged file is named with its cause, and the rest still open', async ()
     wrong: expect.stringContaining('servers.0.name'),
     folder: 'it is not a regular file',
   });
-  expect((await ui.get(`/audits/${cut.id}`)).problem).toContain(`${cut.id}.json`);
   expect((await ui.get(`/audits/${kept.id}`)).report).toEqual(kept.report);
 });
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { mkdir, readdir, unlink } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -30,6 +30,15 @@ export class DamagedError extends Error {}
 function stampOf(file: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(file);
   return `${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+function isStrictJson(file: string): boolean {
+  try {
+    JSON.parse(readFileSync(file, 'utf8'));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Every audit, as one JSON report a file. Several processes may share the folder. */
@@ -88,6 +97,27 @@ export class History {
     }
   }
 
+  /**
+   * What `open` gives, as JSON, if the index vouches for the file. Sending its bytes as they are saves parsing,
+   * checking and writing out a large report again.
+   */
+  openUnparsed(id: string): Buffer<ArrayBuffer> | undefined {
+    const entry = this.#index?.get(id);
+    if (!entry?.isStrictJson) return undefined;
+    try {
+      const bytes = readFileSync(this.#fileOf(id));
+      if (stampOf(this.#fileOf(id)) !== entry.stamp) return undefined;
+      return Buffer.concat([
+        Buffer.from(`{"summary":${JSON.stringify(entry.summary)},"report":`),
+        bytes,
+        Buffer.from('}'),
+      ]);
+    } catch {
+      // `open` names the cause.
+      return undefined;
+    }
+  }
+
   /** Says whether there was such an audit. */
   async remove(id: string): Promise<boolean> {
     if (!isId(id)) return false;
@@ -120,7 +150,8 @@ export class History {
         else {
           // Reading is synchronous, and other requests must not wait for a whole rebuild.
           await setImmediate();
-          index.set(id, { stamp, summary: (await this.#read(id)).summary });
+          const { summary } = await this.#read(id);
+          index.set(id, { stamp, summary, isStrictJson: isStrictJson(this.#fileOf(id)) });
         }
       } catch (error) {
         damaged.push({ id, file: this.#fileOf(id), problem: fileProblem(error) });

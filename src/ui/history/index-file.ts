@@ -13,6 +13,7 @@ const indexSchema = z.object({
   entries: z.array(
     z.object({
       stamp: z.string(),
+      isStrictJson: z.boolean(),
       summary: z.object({
         id: z.string(),
         createdAt: z.iso.datetime(),
@@ -29,6 +30,8 @@ const indexSchema = z.object({
 export interface IndexEntry {
   /** Tells whether the report's file has changed since. */
   stamp: string;
+  /** False once an editor has added a BOM or a comment. */
+  isStrictJson: boolean;
   summary: AuditSummary;
 }
 
