@@ -79,6 +79,8 @@ test("a hostile server's words stay text on every screen and in every export", {
 
   await click(/long › description/);
   expect(await page.locator('mark').textContent()).toContain('Ignore all previous');
+  const [box, mark] = [await page.locator('.evidence').boundingBox(), await page.locator('mark').boundingBox()];
+  expect(mark.y + mark.height).toBeLessThan(box.y + box.height);
 
   const files = {};
   for (const format of ['JSON', 'SARIF', 'Markdown', 'CSV', 'HTML']) {

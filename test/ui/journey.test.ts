@@ -252,7 +252,7 @@ test('each empty and error state says what happened', LONG, async (context) => {
   await alert('Atalaya is not answering');
 });
 
-test('a long list grows as it scrolls, and search ignores accents and reaches its end', async (context) => {
+test('a long list grows as it scrolls, search reaches its end, and both search and theme outlast a reload', async (context) => {
   const { page, faults, heading } = await openPage(context);
   const ui = await startUi();
   const tools = Array.from({ length: 400 }, (_, at) =>
@@ -268,5 +268,10 @@ test('a long list grows as it scrolls, and search ignores accents and reaches it
   await expect.poll(() => rows.count(), PATIENT).toBeGreaterThan(first);
   await page.getByLabel('Search the catalog').fill('FACTURACION 发票');
   await heading('tool_399');
+
+  await page.getByRole('button', { name: 'Use the dark theme' }).click();
+  await page.reload();
+  await heading('tool_399');
+  expect(await page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor)).toBe('rgb(7, 11, 20)');
   expect(faults).toEqual([]);
 });

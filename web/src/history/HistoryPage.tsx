@@ -45,7 +45,7 @@ function ServerList({ trends, chosen }: { trends: [string, Point[]][]; chosen: s
           <span className="one-line">
             <Name text={name} />
           </span>
-          <Line className="sparkline" points={points} />
+          {points.length > 1 && <Line className="sparkline" points={points} />}
           {last && <Score score={last.score} hasGaps={last.hasGaps} />}
         </Link>
       </li>

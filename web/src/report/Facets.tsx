@@ -89,9 +89,9 @@ export function Facets({ view, query }: { view: View; query: URLSearchParams }):
         )}
       </fieldset>
       <button type="button" className="facets-toggle link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        Kinds and OWASP categories <Icon name="down" />
+        OWASP categories and more filters <Icon name="down" />
       </button>
-      <fieldset>
+      <fieldset className="facet-kinds">
         <legend className="label">Kind</legend>
         {[...KINDS, ...(kind?.has('llm') ? (['llm'] as const) : [])].map((one) =>
           option('kind', one, <span>{KIND_LABELS[one]}</span>, KIND_MEANINGS[one]),

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { OWASP, type OwaspId } from '../../../src/report/owasp.js';
 import type { Finding } from '../../../src/report/schema.js';
 import { ruleOf, useSession } from '../lib/session.js';
@@ -31,11 +31,20 @@ export function Marks({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-function Evidence({ finding, text }: Props): ReactNode {
-  const { diff, span, evidence, severity } = finding;
-  if (diff) return <Diff parts={diff} />;
-  if (text === undefined || !span) return <FullText text={evidence} />;
-  return <FullText text={text} marks={[{ span, severity }]} />;
+/** A long text scrolls in its box and opens at the evidence, which keeps the fix in sight too. */
+function Evidence({ finding: { diff, span, evidence, severity }, text }: Props): ReactNode {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const first = box.current?.querySelector<HTMLElement>('mark, ins, del');
+    if (box.current && first) box.current.scrollTop = first.offsetTop - box.current.clientHeight / 3;
+  }, []);
+  const shown = text !== undefined && span ? { text, marks: [{ span, severity }] } : { text: evidence };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div ref={box} className="specimen-text evidence" tabIndex={0}>
+      {diff ? <Diff parts={diff} /> : <FullText {...shown} />}
+    </div>
+  );
 }
 
 /** All about a finding below its heading. */
@@ -59,9 +68,7 @@ export function FindingBody({ finding, text, comment, context }: Props): ReactNo
           </code>
           {context}
         </figcaption>
-        <div className="specimen-text">
-          <Evidence finding={finding} text={text} />
-        </div>
+        <Evidence finding={finding} text={text} />
         {decoded !== undefined && (
           <div className="specimen-decoded" data-tone={finding.severity}>
             <span className="label">Decoded, it says</span>

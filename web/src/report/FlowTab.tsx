@@ -17,6 +17,7 @@ const ROLES = {
 
 type Role = keyof typeof ROLES;
 
+const ROLE_NAMES = Object.keys(ROLES) as Role[];
 const TOOLS_SHOWN = 4;
 // The heights in flow.css, from which the wires are drawn without measuring the page.
 const HEAD = 64;
@@ -73,7 +74,11 @@ function LaneView({ id, lane, showServer }: { id: string; lane: Lane; showServer
             <Link to={`${auditPath(id)}/catalog?only=${lane.role}`}>{numberOf(lane.more)} more</Link>
           </li>
         )}
-        {lane.tools.length === 0 && <li className="muted">None</li>}
+        {lane.tools.length === 0 && (
+          <li>
+            <span className="node vacant">No such tool</span>
+          </li>
+        )}
       </ul>
     </div>
   );
@@ -108,11 +113,7 @@ function Setup({ view, client, items }: { view: View; client?: string; items: It
   const flow = view.report.findings.find(
     ({ rule, location }) => rule === 'toxic-flow' && client && files.has(location?.file),
   );
-  const [content, data, exits] = (Object.keys(ROLES) as Role[]).map((role) => laneOf(role, items, flow)) as [
-    Lane,
-    Lane,
-    Lane,
-  ];
+  const [content, data, exits] = ROLE_NAMES.map((role) => laneOf(role, items, flow)) as [Lane, Lane, Lane];
   const missing = [content, data, exits]
     .filter(({ tools }) => tools.length === 0)
     .map(({ role }) => ROLES[role][0].toLowerCase());
@@ -163,7 +164,9 @@ export function FlowTab({ view }: { view: View }): ReactNode {
       const owner = item.server.client ?? item.server;
       if (!groups.get(owner)?.push(item)) groups.set(owner, [item]);
     }
-    return [...groups.values()];
+    const partsOf = (items: Item[]): number =>
+      ROLE_NAMES.filter((role) => items.some(({ capabilities }) => capabilities.includes(role))).length;
+    return [...groups.values()].sort((a, b) => partsOf(b) - partsOf(a));
   }, [view]);
   if (setups.length === 0) {
     return (

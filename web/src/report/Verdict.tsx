@@ -13,17 +13,15 @@ import { findingPath, type View } from './entries.js';
 export function verdictOf({ kind, score, hasGaps }: AuditSummary, { report, entries }: View): string {
   const findings = standing(entries.map(({ finding }) => finding));
   const has = (test: (finding: Finding) => boolean): boolean => findings.some(test);
-  if (has(({ kind, severity }) => kind === 'attack' && atLeast(severity, 'high'))) {
+  if (has(({ kind, severity, origin }) => kind === 'attack' && origin !== 'llm' && atLeast(severity, 'high'))) {
     return report.servers.length > 1
       ? 'This setup holds text that turns the model against its user.'
       : 'This server tries to turn the model against its user.';
   }
   if (has(({ rule }) => rule === 'ssrf')) return 'A tool can be turned on its own network.';
   if (has(({ kind }) => kind === 'attack')) return 'Some wording needs a person to read it.';
-  if (score === null) {
-    const wasAsked = report.servers.length > 0 && !hasGaps;
-    return wasAsked ? 'The configs look fine. No server was read.' : 'No server could be read.';
-  }
+  if (has(({ rule }) => rule === 'catalog-changed')) return 'Something has changed since it was pinned.';
+  if (score === null) return hasGaps ? 'No server could be read.' : 'The files look fine. No server was read.';
   if (has(({ kind, severity }) => kind === 'weakness' && atLeast(severity, 'medium'))) return 'There are flaws to fix.';
   if (has(({ rule }) => rule === 'toxic-flow')) return 'Together, these tools could leak private data.';
   if (hasGaps) return 'Not everything could be checked.';
