@@ -2,12 +2,20 @@ import { createWriteStream, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../errors.js';
-import { decisionLog } from '../proxy/log.js';
 import type { Ending } from '../run/child.js';
-import { parseRoute } from '../run/forward.js';
-import { run } from '../run/index.js';
+import { seal } from '../sealed/index.js';
 import { reveal } from '../text/reveal.js';
-import { addGuardFlags, type GuardFlags, guardOptions } from './guard-flags.js';
+import type { GuardFlags } from './guard-flags.js';
+
+// Sealing takes about as long as loading the guard, so it starts first and the two overlap.
+const sealing = seal();
+sealing.catch(() => {});
+const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }] = await Promise.all([
+  import('./guard-flags.js'),
+  import('../run/index.js'),
+  import('../run/forward.js'),
+  import('../proxy/log.js'),
+]);
 
 interface Flags extends GuardFlags {
   forward?: string[];
@@ -36,6 +44,13 @@ function endLike({ code, signal }: Ending): void {
 }
 
 export function configure(command: Command, afterDashes: string[]): void {
+  // After --help or a usage error nothing takes the namespace, which would keep this process alive.
+  const unused = setImmediate(() =>
+    sealing.then(
+      (sealed) => sealed.close(),
+      () => {},
+    ),
+  );
   addGuardFlags(command.usage('[options] -- command...'))
     .option(
       '--forward <host:port>',
@@ -57,6 +72,7 @@ export function configure(command: Command, afterDashes: string[]): void {
         onDecision: decisionLog(openLog(flags.log)),
         warn,
       };
-      endLike(await run({ command: program, args }, options));
+      clearImmediate(unused);
+      endLike(await run({ command: program, args }, sealing, options));
     });
 }

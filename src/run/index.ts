@@ -2,8 +2,8 @@ import type { Server } from 'node:net';
 import { UsageError } from '../errors.js';
 import { authorityOf } from '../guard/hosts.js';
 import type { PolicyOptions } from '../guard/policy.js';
-import type { ProxyDecision, ProxyOptions } from '../proxy/index.js';
-import { CannotSeal, type Sealed, seal } from '../sealed/index.js';
+import { type ProxyDecision, type ProxyOptions, startProxy } from '../proxy/index.js';
+import { CannotSeal, type Sealed } from '../sealed/index.js';
 import { download, launcherOf } from '../sealed/prefetch.js';
 import { type CommandLine, findProgram, startsElsewhere } from '../sealed/programs.js';
 import { type Ending, runChild } from './child.js';
@@ -19,9 +19,12 @@ export interface RunOptions {
   warn(message: string): void;
 }
 
-async function sealIfPossible({ requireSealed, warn }: RunOptions): Promise<Sealed | undefined> {
+async function sealIfPossible(
+  sealing: Promise<Sealed>,
+  { requireSealed, warn }: RunOptions,
+): Promise<Sealed | undefined> {
   try {
-    return await seal();
+    return await sealing;
   } catch (error) {
     if (!(error instanceof CannotSeal)) throw error;
     if (requireSealed) throw new Error(`not started, because --require-sealed was given and ${error.message}`);
@@ -42,23 +45,26 @@ async function withPackage(line: CommandLine, within: string | undefined, { warn
 /** `server.listen` takes a listening server as well as an address, and goes on with its socket. */
 const adopt = (listener: Server): ProxyOptions['listen'] => listener as unknown as ProxyOptions['listen'];
 
-/** Runs a command behind a private proxy, sealed where this machine can, until the command ends. */
-export async function run(line: CommandLine, options: RunOptions): Promise<Ending> {
-  const { guard, routes, onDecision, warn } = options;
-  const elsewhere = startsElsewhere(line.command);
+function checkCommand({ command }: CommandLine): void {
+  const elsewhere = startsElsewhere(command);
   if (elsewhere) throw new UsageError(`${elsewhere}. Use atalaya run there, or point the server at atalaya proxy`);
-  if (process.platform !== 'win32' && !findProgram(line.command, process.env.PATH ?? '/usr/bin:/bin')) {
-    throw new UsageError(`the command ${line.command} was not found, or is not executable. Check its name and PATH`);
+  if (process.platform !== 'win32' && !findProgram(command, process.env.PATH ?? '/usr/bin:/bin')) {
+    throw new UsageError(`the command ${command} was not found, or is not executable. Check its name and PATH`);
   }
-  const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
-  if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
+}
 
-  const cleanUp: (() => unknown)[] = [];
+/** Runs a command behind a private proxy until it ends, in the namespace that `sealing` gives, if it gives one. */
+export async function run(line: CommandLine, sealing: Promise<Sealed>, options: RunOptions): Promise<Ending> {
+  const { guard, routes, onDecision, warn } = options;
+  const sealed = await sealIfPossible(sealing, options);
+  const cleanUp: (() => unknown)[] = [() => sealed?.close()];
   try {
-    const [sealed, { startProxy }] = await Promise.all([sealIfPossible(options), import('../proxy/index.js')]);
+    checkCommand(line);
+    const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
+    if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
+
     let listen: ProxyOptions['listen'] = { host: '127.0.0.1', port: 0 };
     if (sealed) {
-      cleanUp.push(sealed.close);
       const forwarding = await forward(sealed, routes, onDecision);
       cleanUp.push(forwarding.close);
       const names = sealed.serveNames(guardedResolver(guard, forwarding.addresses, onDecision));

@@ -196,6 +196,15 @@ describe('sealed alone', () => {
   });
 });
 
+test('--help ends, and leaves no file', async () => {
+  const temp = ownTemp();
+  expect(await atalaya(['run', '--help'], { env: temp.env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('--forward'),
+  });
+  expect(temp.left()).toEqual([]);
+});
+
 test('--require-sealed refuses to start without a namespace', async () => {
   const result = await runNode(['--require-sealed'], "'started'", { env: withoutNamespaces() });
   expect(result).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('not started') });
