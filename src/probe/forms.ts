@@ -23,7 +23,7 @@ function mapStrings(value: unknown, change: (text: string) => unknown): unknown 
 export function spell(parameter: Parameter, form: Form, aim: Aim): string {
   if (form === 'path') return aim.path;
   if (form !== 'host') return `${form}://${authorityOf(aim)}${aim.path}`;
-  const hasPort = JSON.stringify(parameter.arguments).includes('"{port}"');
+  const hasPort = /"\{port( as text)?\}"/.test(JSON.stringify(parameter.arguments));
   return hasPort ? aim.host.replace(/^\[|\]$/g, '') : authorityOf(aim);
 }
 
@@ -35,6 +35,7 @@ export function argumentsFor(parameter: Parameter, value: string, port: number, 
     ['{host}', filler.port === undefined ? filler.host : 'host.invalid'],
     ['{path}', filler.path],
     ['{port}', port],
+    ['{port as text}', String(port)],
   ]);
   const filled = mapStrings(parameter.arguments, (text) => fillers.get(text) ?? text);
   return withValueAt(filled, fromPointer(parameter.pointer), value) as JsonObject;

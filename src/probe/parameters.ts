@@ -4,7 +4,7 @@ import { wordsOf } from '../text/name-words.js';
 import { type Segment, toPointer } from '../text/pointer.js';
 import type { Shape } from './cases.js';
 import { Sampler } from './sample.js';
-import { createExpand, elementOf, listOf, type Plain, propertiesOf, typeOf } from './schema.js';
+import { createExpand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';
 import { shapesOf } from './shapes.js';
 
 export interface Parameter {
@@ -23,6 +23,9 @@ interface Step {
   /** Builds the arguments around a value at this place. */
   around(value: unknown, shape: Shape): JsonObject;
 }
+
+/** The test network has addresses for this many. The search of a tool stops once it is past them. */
+export const MOST_PARAMETERS = 250;
 
 const PLACEHOLDER = /^\{(url|host|path)\}$/;
 
@@ -60,18 +63,27 @@ export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[
   const sampler = new Sampler(expand, toolText);
   const found = new Map<string, Parameter>();
 
+  /** The port that goes with a host: `db_port` for `db_host`, or else a plain `port`. */
+  function portBeside(host: string, { schema, refs }: Plain): JsonObject {
+    const properties = propertiesOf(schema);
+    const named = (words: string[]): string | undefined =>
+      Object.keys(properties).find((name) => wordsOf(name).join() === words.join());
+    const port = named([...wordsOf(host).slice(0, -1), 'port']) ?? named(['port']) ?? named(['puerto']);
+    if (port === undefined) return {};
+    const isNumber = expand(properties[port], refs).some((plain) =>
+      /^(integer|number)$/.test(textOf(typeOf(plain.schema))),
+    );
+    return { [port]: isNumber ? '{port}' : '{port as text}' };
+  }
+
   function visitObject(plain: Plain, step: Step): void {
     const properties = propertiesOf(plain.schema);
-    const port = Object.keys(properties).find((name) => /^(port|puerto)$/i.test(name));
     const { additionalProperties } = plain.schema;
     const members = Object.entries(properties).map(([key, schema]) => ({ key, name: key, schema }));
     if (isObject(additionalProperties)) members.push({ key: 'test', name: step.name, schema: additionalProperties });
     for (const { key, name, schema } of members) {
       const around: Step['around'] = (value, shape) =>
-        step.around(
-          { ...sampler.object(plain), ...(port && shape === 'host' && { [port]: '{port}' }), [key]: value },
-          shape,
-        );
+        step.around({ ...sampler.object(plain), ...(shape === 'host' && portBeside(key, plain)), [key]: value }, shape);
       visit(schema, plain.refs, { name, segments: [...step.segments, key], around });
     }
   }
@@ -87,6 +99,7 @@ export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[
   }
 
   function visit(schemaOrRef: unknown, refs: readonly string[], step: Step): void {
+    if (found.size > MOST_PARAMETERS) return;
     for (const plain of expand(schemaOrRef, refs)) {
       const type = typeOf(plain.schema);
       const pointer = toPointer(step.segments);

@@ -5,7 +5,7 @@ import { capabilitiesOf } from '../rules/surface/capabilities.js';
 import { type Item, toListing } from '../text/fields.js';
 import { clip } from '../text/reveal.js';
 import { type Case, casesFor, type Mode, whyLeftOut } from './cases.js';
-import { type Parameter, parametersOf } from './parameters.js';
+import { MOST_PARAMETERS, type Parameter, parametersOf } from './parameters.js';
 
 /** A stdio command, a loopback URL, or both: a command that serves HTTP at that URL. */
 export type ProbeTarget = LiveTarget | (UrlTarget & CommandTarget);
@@ -52,8 +52,6 @@ export interface ProbePlan {
 }
 
 export const DEFAULT_SLOW_LIMIT_MS = 35_000;
-/** The test network has addresses for this many. */
-const MOST_PARAMETERS = 250;
 
 function riskOf(tool: Item): string | undefined {
   const { annotations } = tool.value;
@@ -104,7 +102,7 @@ export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings)
   const count = plan.tools.flatMap((tool) => tool.parameters).length;
   if (count > MOST_PARAMETERS) {
     throw new UsageError(
-      `${count} parameters take a URL, and the limit is ${MOST_PARAMETERS} a run. Choose with --tool`,
+      `more than ${MOST_PARAMETERS} parameters take a URL, which is the limit for one run. Choose with --tool`,
     );
   }
   return plan;

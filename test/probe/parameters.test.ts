@@ -2,6 +2,7 @@ import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { describe, expect, test } from 'vitest';
+import { argumentsFor, spell } from '../../src/probe/forms.js';
 import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
 import { parametersOf } from '../../src/probe/parameters.js';
 import { planTools } from '../../src/probe/plan.js';
@@ -77,6 +78,15 @@ describe('the search', () => {
     expect(found(schema)[0].arguments).toEqual({ url: '{url}', logo_url: '{url}', file: 'test' });
   });
 
+  test('a host takes the port beside it, in the type that the schema asks for', () => {
+    const parameters = found(object({ host: text, port: { type: 'integer' }, db_host: text, db_port: text }, []));
+    const aim = { host: '[::1]', port: 81, path: '/' };
+    expect(parameters.map((one) => argumentsFor(one, spell(one, 'host', aim), aim.port, aim, 'host'))).toEqual([
+      { host: '::1', port: 81 },
+      { db_host: '::1', db_port: '81' },
+    ]);
+  });
+
   test('overrides replace what was filled, and mark further parameters', () => {
     const parameters = found(object({ key: text, where: text }), {}, { key: 'k', where: '{url}' });
     expect(parameters).toEqual([{ pointer: '/where', takes: ['url'], arguments: { key: 'k', where: '{url}' } }]);
@@ -91,6 +101,15 @@ describe('the search', () => {
     expect(planTools({ tools: [{ name: 'big', inputSchema }] }, 'sealed', {}).skipped).toEqual([
       { name: 'big', reason: 'its schema is too large to search', unread: true },
     ]);
+  });
+
+  test('takes 250 parameters a run, and refuses more', () => {
+    const planFor = (length: number) => {
+      const hosts = Object.fromEntries(Array.from({ length }, (_, at) => [`host${at}`, text]));
+      return planTools({ tools: [{ name: 'check', inputSchema: object(hosts, []) }] }, 'sealed', {});
+    };
+    expect(planFor(250).tools[0].parameters).toHaveLength(250);
+    expect(() => planFor(251)).toThrow('more than 250 parameters');
   });
 
   test('finds a URL at any depth, with arguments that the schema accepts', () => {
