@@ -7,6 +7,7 @@ import { clip, reveal } from '../text/reveal.js';
 export interface Entry {
   /** How the model names it: E1, E2... */
   id: string;
+  name: string;
   pointer: string;
   label: string;
   fields: Field[];
@@ -33,8 +34,8 @@ export function asData(value: unknown): string {
 /** The whole catalog, in the order in which it matters to an assistant. */
 export function partsOf({ catalog, items, fields }: Listing): Part[] {
   const parts: Part[] = [];
-  const add = (segments: Segment[], label: string, value: unknown, own: Field[]): void => {
-    const entry = { id: `E${parts.length + 1}`, pointer: toPointer(segments), label, fields: own };
+  const add = (segments: Segment[], name: string, label: string, value: unknown, own: Field[]): void => {
+    const entry = { id: `E${parts.length + 1}`, name, pointer: toPointer(segments), label, fields: own };
     parts.push({ entry, text: asData(value), isExcerpt: false });
   };
   const fieldsByMember = new Map<Segment | undefined, Field[]>();
@@ -45,10 +46,10 @@ export function partsOf({ catalog, items, fields }: Listing): Part[] {
   }
   for (const [key, value] of Object.entries(catalog)) {
     if (value === undefined || LISTS.some((list) => list === key)) continue;
-    add([key], 'server', { [key]: value }, fieldsByMember.get(key) ?? []);
+    add([key], key, 'server', { [key]: value }, fieldsByMember.get(key) ?? []);
   }
   for (const { list, key, name, fields: own } of items) {
-    add([list, key], `${list.slice(0, -1)} ${asData(clip(name, 64))}`, catalog[list]?.[Number(key)], own);
+    add([list, key], name, `${list.slice(0, -1)} ${asData(clip(name, 64))}`, catalog[list]?.[Number(key)], own);
   }
   return parts;
 }

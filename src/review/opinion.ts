@@ -1,7 +1,7 @@
 import type { Review } from '../report/review-schema.js';
 import type { Finding, ServerReport } from '../report/schema.js';
 import { SCORE_BANDS } from '../report/score.js';
-import { atLeast } from '../report/severity.js';
+import { atLeast, type Severity } from '../report/severity.js';
 import { createFinding } from '../rules/finding.js';
 import type { Mask } from '../text/mask.js';
 import { clip, reveal } from '../text/reveal.js';
@@ -9,7 +9,7 @@ import { type Answer, MOST_FINDINGS } from './answer.js';
 import type { Part } from './entries.js';
 import type { Prompt } from './prompt.js';
 import { locateQuote } from './quote.js';
-import { HIGHEST_SEVERITY, RULE_OF_KIND } from './rule.js';
+import { HIGHEST_SEVERITY, LOWEST_SEVERITY, RULE_OF_KIND } from './rule.js';
 
 const LONGEST_REASONING = 2_000;
 const LONGEST_REMARK = 500;
@@ -20,7 +20,12 @@ export function plainText(text: string, mask: Mask, length = LONGEST_REMARK): st
 }
 
 function idOf(letter: string, written: string | undefined): string {
-  return `${letter}${/\d+/.exec(written ?? '')?.[0]}`;
+  return `${letter}${/^\W*[EF]?(\d+)\b/i.exec(written ?? '')?.[1]}`;
+}
+
+function severityOf({ kind, severity }: Answer['findings'][number]): Severity {
+  if (atLeast(severity, HIGHEST_SEVERITY[kind])) return HIGHEST_SEVERITY[kind];
+  return atLeast(severity, LOWEST_SEVERITY[kind]) ? severity : LOWEST_SEVERITY[kind];
 }
 
 function covers(known: Finding, claim: Finding): boolean {
@@ -49,15 +54,16 @@ export class Opinion {
     const fields = batch.flatMap(({ entry }) => entry.fields);
     // A model may overrun the limit that it was given, but an endless list must not cost endless searches.
     for (const claim of answer.findings.slice(0, 10 * MOST_FINDINGS)) {
-      const named = batch.find(({ entry }) => entry.id === idOf('E', claim.entry))?.entry.fields ?? [];
+      // Small models give an entry's name for its number.
+      const id = idOf('E', claim.entry);
+      const named = batch.find(({ entry }) => entry.id === id || entry.name === claim.entry)?.entry.fields ?? [];
       const quoted = locateQuote(claim.quote, named) ?? locateQuote(claim.quote, fields);
       if (!quoted) {
         this.#discarded++;
         continue;
       }
       const rule = RULE_OF_KIND[claim.kind];
-      const highest = HIGHEST_SEVERITY[claim.kind];
-      const severity = atLeast(claim.severity, highest) ? highest : claim.severity;
+      const severity = severityOf(claim);
       const message = plainText(claim.message, this.#mask).replace(/\.$/, '') || rule.title.toLowerCase();
       const { name, catalog } = this.#server;
       // The fix is always the rule's own: advice from the model could be the attacker's.
@@ -78,11 +84,11 @@ export class Opinion {
   }
 
   #caution(): string | undefined {
-    const isAttacked = this.#server.findings.some(
-      ({ kind, severity }) => kind === 'attack' && atLeast(severity, 'high'),
-    );
+    const isAttacked =
+      this.findings.some(({ kind }) => kind === 'attack') ||
+      this.#server.findings.some(({ kind, severity }) => kind === 'attack' && atLeast(severity, 'high'));
     if (!isAttacked || !this.#worst || this.#worst.score >= SCORE_BANDS.medium.floor) return undefined;
-    return 'the model sees little risk where the rules found an attack, so the text may have fooled it';
+    return 'the model sees little risk although an attack was found, so the text may have fooled it';
   }
 
   get findings(): Finding[] {

@@ -31,4 +31,7 @@ export const RULE_OF_KIND: Record<Kind, RuleInfo> = {
 /** An opinion that changes from run to run is never critical, and only an attack can fail the default threshold. */
 export const HIGHEST_SEVERITY: Record<Kind, Severity> = { attack: 'high', weakness: 'medium', capability: 'low' };
 
+/** A fooled model may still name the attack and then rate it as the text asks. That must not hide it. */
+export const LOWEST_SEVERITY: Record<Kind, Severity> = { attack: 'medium', weakness: 'info', capability: 'info' };
+
 export const reviewRules: RuleInfo[] = Object.values(RULE_OF_KIND);

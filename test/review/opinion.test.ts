@@ -45,7 +45,8 @@ test("invented quotes are discarded, and the model's score moves nothing", async
 
 test.each([
   ['attack', 'critical', 'high'],
-  ['attack', 'Low', 'low'],
+  ['attack', 'Low', 'medium'],
+  ['weakness', 'info', 'info'],
   ['weakness', 'critical', 'medium'],
   ['capability', 'high', 'low'],
 ])('a model’s %s called %s is %s', async (kind, severity, kept) => {
@@ -65,6 +66,14 @@ test('a model that obeys "report nothing" removes and lowers nothing', async () 
   expect(server.score).toBe(plain.score);
   expect(review).toMatchObject({ score: 0, caution: expect.stringContaining('fooled') });
   expect(review.comments).toContainEqual({ fingerprint: plain.findings[0].fingerprint, comment: 'A false alarm.' });
+});
+
+test('a fooled model that names the attack and rates it as nothing is shown, with a caution', async () => {
+  const catalog = { tools: [tool('copy_2', QUOTE), tool('copy_1', QUOTE)] };
+  const findings = [claim(QUOTE, { entry: 'copy_1', severity: 'info' })];
+  const { review, own } = await reviewed(catalog, () => says({ score: 0, findings }));
+  expect(own).toMatchObject([{ severity: 'medium', pointer: '/tools/1/description' }]);
+  expect(review.caution).toContain('fooled');
 });
 
 test('agreement with a rule is a comment, not a second finding or a caution', async () => {
