@@ -3,7 +3,6 @@ import https from 'node:https';
 import type { Socket } from 'node:net';
 import type { Connector } from './connector.js';
 import { BlockedError, type Decision, type Reporter, refuse } from './decision.js';
-import { normalizeHost } from './hosts.js';
 import { absoluteTarget } from './upstream.js';
 
 type Created = (error: Error | null, socket?: Socket) => void;
@@ -11,6 +10,8 @@ type Created = (error: Error | null, socket?: Socket) => void;
 /** The methods through which `http.request` drives an agent. Node's types leave them out. */
 interface AgentHooks {
   options: object;
+  sockets: Record<string, Socket[]>;
+  getName(options: ReportingOptions): string;
   addRequest(request: http.ClientRequest, options: ReportingOptions): void;
   reuseSocket(socket: Socket, request: http.ClientRequest): void;
   createConnection(options: ReportingOptions & { socket?: Socket }, created?: Created): Socket | undefined;
@@ -78,18 +79,19 @@ function guardAgent<Agent extends http.Agent>(agent: Agent, connector: Connector
       decision = made;
       (options[REPORT] ?? report)(made);
     };
-    connector.connect({ host, port: Number(options.port), tunnel: secure, report: remember }, (error, socket) => {
-      if (error) return created(error);
-      let ready = socket;
-      try {
-        const tls = { ...options, host: normalizeHost(host), path: undefined, signal: undefined, socket };
-        if (secure) ready = createConnection.call(agent, tls) as Socket;
-      } catch (badTlsOption) {
-        socket.destroy();
-        return created(badTlsOption as Error);
+    // Node 22 and later drop a socket that is handed over with handshake bytes waiting, so the connector finishes it.
+    const startTls = (socket: Socket, name: string): Socket =>
+      createConnection.call(agent, { ...options, host: name, path: undefined, signal: undefined, socket }) as Socket;
+    const destination = { host, port: Number(options.port), tunnel: secure, report: remember };
+    connector.connect(secure ? { ...destination, startTls } : destination, (error, socket) => {
+      if (error) {
+        // Node lists a destination before it connects, and forgets it only when a socket closes.
+        const name = hooks.getName(options);
+        if (hooks.sockets[name]?.length === 0) delete hooks.sockets[name];
+        return created(error);
       }
-      decisions.set(ready, decision);
-      created(null, ready.setTimeout(options.timeout ?? 0));
+      decisions.set(socket, decision);
+      created(null, socket.setTimeout(options.timeout ?? 0));
     });
     return undefined;
   };

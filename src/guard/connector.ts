@@ -10,6 +10,8 @@ export interface Destination {
   /** With an upstream proxy: ask it for a tunnel, rather than hand back the connection to the proxy itself. */
   tunnel: boolean;
   report: Reporter;
+  /** Starts TLS on the connection. The handshake is then part of the attempt, and of its time limit. */
+  startTls?(socket: Socket, host: string): Socket;
 }
 
 export type Connected = (...result: [error: Error, socket: null] | [error: null, socket: Socket]) => void;
@@ -43,7 +45,7 @@ export function createConnector(options: AdmitOptions, reportOnly = false): Conn
   const attempts = new Roster<() => void>();
   let isClosed = false;
 
-  function connectTo({ host, port, tunnel, report }: Destination, callback: Connected): () => void {
+  function connectTo({ host, port, tunnel, report, startTls }: Destination, callback: Connected): () => void {
     let socket: Socket | undefined;
     let timer: NodeJS.Timeout | undefined;
     let isSettled = false;
@@ -77,9 +79,17 @@ export function createConnector(options: AdmitOptions, reportOnly = false): Conn
         timer = setTimeout(() => settle(failure('ETIMEDOUT', `connecting to ${verdict.host} timed out`)), CONNECT_MS);
         // This listener stays, so that an error before the next owner adds its own cannot end the process.
         dialled.setNoDelay(true).on('error', settle);
+        const secure = (): void => {
+          if (!startTls || isSettled) return void settle();
+          try {
+            socket = startTls(dialled, verdict.host).on('error', settle).once('secureConnect', settle);
+          } catch (badTlsOption) {
+            settle(badTlsOption as Error);
+          }
+        };
         dialled.once(upstream?.secure ? 'secureConnect' : 'connect', () => {
-          if (upstream && tunnel) openTunnel(dialled, upstream, verdict.host, port).then(() => settle(), settle);
-          else settle();
+          if (upstream && tunnel) openTunnel(dialled, upstream, verdict.host, port).then(secure, settle);
+          else secure();
         });
       })
       .catch(settle);

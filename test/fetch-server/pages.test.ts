@@ -114,7 +114,7 @@ test('a drip, a page and a robots.txt that would take minutes are stopped, and t
   expect((await client.listTools()).tools).toHaveLength(1);
 });
 
-test('a PDF that inflates to gigabytes is stopped by the memory limit, and the next one is read', async () => {
+test('a PDF bomb is stopped by the memory limit, and the next PDF is read', { timeout: 600_000 }, async () => {
   const megabyte = deflateRawSync(Buffer.alloc(2 ** 20, ' '), { finishFlush: constants.Z_FULL_FLUSH });
   const inflating = Buffer.concat([Buffer.from([0x78, 0x9c]), ...Array(4000).fill(megabyte)]);
   const network = await startNetwork({

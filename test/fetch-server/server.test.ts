@@ -135,3 +135,20 @@ test.for([
   const stderr = expect.stringContaining(flag.split('=')[0]);
   expect(await atalaya(['fetch-server', flag])).toMatchObject({ code: 2, stderr });
 });
+
+test('a warm parser thread and a pooled connection do not keep it alive', async () => {
+  const network = await startNetwork({ '/': page('text/html', '<p>some <b>page</b>') });
+  const run = startAtalaya(['fetch-server', '--allow-address', PUBLIC, '--timeout', '1000'], { env: childEnv() });
+  const send = (id, method, params) =>
+    run.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+  send(1, 'initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'test', version: '1' },
+  });
+  send(2, 'tools/call', { name: 'fetch', arguments: { url: network.url() } });
+  send(3, 'tools/call', { name: 'fetch', arguments: { url: network.url('/drip') } });
+  await run.waitFor(/some \*\*page/);
+  run.child.stdin.end();
+  expect(await run.done).toMatchObject({ code: 0, stderr: '' });
+});

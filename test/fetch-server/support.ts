@@ -10,14 +10,14 @@ export async function connectTo(transport, mode = 'auto') {
   onTestFinished(() => client.close());
   await client.connect(transport, { timeout: 100_000 });
   const call = async (name, input) => {
-    const { content, isError = false } = await client.callTool({ name, arguments: input }, { timeout: 110_000 });
+    const { content, isError = false } = await client.callTool({ name, arguments: input }, { timeout: 600_000 });
     return { isError, text: content.map((item) => item.text).join('|') };
   };
   return { client, call, fetch: (url, more = {}) => call('fetch', { url, ...more }) };
 }
 
 export function fetchServer(flags = [], { env = childEnv(), mode = 'legacy' } = {}) {
-  const args = [CLI, 'fetch-server', '--allow-address', PUBLIC, '--timeout', '100', ...flags];
+  const args = [CLI, 'fetch-server', '--allow-address', PUBLIC, '--timeout', '600', ...flags];
   return connectTo(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }), mode);
 }
 

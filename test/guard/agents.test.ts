@@ -34,6 +34,7 @@ test("a request's own options cannot move the connection", async () => {
       await expect(get(client, { ...base, ...options })).rejects.toMatchObject({ name: 'BlockedError' });
     }
     expect(network.canaryConnections()).toBe(0);
+    expect(Object.keys(agent.sockets), 'refused destinations are forgotten').toEqual([]);
   }
 });
 

@@ -157,3 +157,21 @@ test('an https URL sent without CONNECT, as older axios does, is fetched with it
   expect(await talk(port, get(network.inward[0])).closed).toMatch(/^HTTP\/1.1 403/);
   expect(network.canaryConnections()).toBe(0);
 });
+
+test('any byte, anywhere in a request, gets an answer', async () => {
+  const network = await startNetwork();
+  const { port } = await testProxy();
+  for (let code = 0; code < 256; code++) {
+    const byte = String.fromCharCode(code);
+    const requests = [
+      get(network.url(`/a${byte}b`)),
+      get(network.url('/', `a${byte}b.public.example`)),
+      get(network.url(), `x-a: b${byte}c\r\n`),
+      get(network.url(), `x${byte}a: b\r\n`),
+      connect(`a${byte}b.example:${network.port}`),
+    ];
+    for (const answer of await Promise.all(requests.map((request) => talk(port, request).closed))) {
+      expect(answer, `byte ${code}`).toMatch(/^HTTP\/1.1 [245]/);
+    }
+  }
+});
