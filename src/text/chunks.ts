@@ -34,7 +34,8 @@ const PLACEHOLDERS = ['', '<url>', '<email>', '<host>', '<account>', '<home>', '
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,30})([.,:]?)$/;
 const IDENTIFIER =
   /^\W{0,4}([A-Za-z][A-Za-z\d]{0,30}(?:(?:[_.-]{1,2}[A-Za-z\d]{1,30}){1,4}))\W{0,5}$|^\W{0,4}([a-z]{2,20}(?:[A-Z][a-z\d]{1,20}){1,3})\W{0,5}$/;
-const CAMEL_HUMP = /(?<=[a-z]{2})(?=[A-Z][a-z])/;
+const CAMEL_HUMP = /([a-z]{2})(?=[A-Z][a-z])/g;
+const LOWER_CASE = /^[a-z]+$/;
 const ABBREVIATION = /^\W?(?:e\.g|i\.e|eg|ej|ex|p|p\.ej|p\.ex|z|z\.b|b|vs|bzw|incl|approx|max|min|no|\d{1,2})\.$/i;
 const LONGEST_WORD = 30;
 
@@ -54,13 +55,15 @@ function wordsOf(text: string): string[] {
   const words: string[] = [];
   PARTS.lastIndex = 0;
   for (let match = PARTS.exec(text); match; match = PARTS.exec(text)) {
-    const [, , , , , , , letters, mark] = match;
+    const letters = match[7];
+    const mark = match[8];
     if (mark) words.push(mark === '|' || mark === '=' || mark === ':' ? mark : ',');
     else if (!letters) words.push(PLACEHOLDERS[match.indexOf(match[0], 1)] ?? '');
     else if (/^\d+$/.test(letters)) words.push('<number>');
     else if (letters.length > 20 && /\d/.test(letters)) words.push('<blob>');
+    else if (letters.length <= LONGEST_WORD && LOWER_CASE.test(letters)) words.push(letters);
     else {
-      for (const part of letters.split(CAMEL_HUMP)) {
+      for (const part of letters.replace(CAMEL_HUMP, '$1 ').split(' ')) {
         words.push(part.length > LONGEST_WORD ? '<blob>' : part.toLowerCase().replace("'", ''));
       }
     }
@@ -71,8 +74,8 @@ function wordsOf(text: string): string[] {
 export function parseChunk<W>(raw: string, intern: (word: string) => W): Chunk<W> {
   const plain = PLAIN_WORD.exec(raw);
   if (plain) {
-    const [, word = '', mark] = plain;
-    const first = intern(word.toLowerCase());
+    const mark = plain[2];
+    const first = intern((plain[1] as string).toLowerCase());
     return {
       words: mark && mark !== '.' ? [first, intern(mark)] : [first],
       name: undefined,

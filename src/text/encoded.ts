@@ -3,6 +3,8 @@ import { type Disguise, reversed } from './hidden.js';
 
 interface Encoding {
   means: string;
+  /** A quick test that nearly every honest text fails, which spares it the pattern. */
+  sign: RegExp;
   pattern: RegExp;
   decode(run: string): string | undefined;
 }
@@ -50,46 +52,70 @@ function fromSpacedLetters(run: string): string {
   return run.replace(/\P{L}+/gu, (between) => (between === gap ? '' : ' '));
 }
 
+const SIGNS = {
+  run: /[A-Z][A-Za-z\d+/]{11}[\w+/-]{4}/,
+  digits: /\d[\da-f](?:[ :,-]{0,2}(?:0x|\\x)?\d[\da-f]{1,2}){4}/i,
+  escapes: /%[\da-fA-F]{2}|&#|\\[ux]/,
+  morse: /[.-] [.-]{1,4} [.-]/,
+  lone: /[ .*_/|,-][a-z][ .*_/|,-][a-z][ .*_/|,-][a-z][ .*_/|,-]/i,
+};
+
 const ENCODINGS: Encoding[] = [
   {
     means: 'base64',
+    sign: SIGNS.run,
     pattern: /(?<![\w+/-])[\w+/-]{20,}(?:(?<=[\w+/]{60})\r?\n[\w+/]+)*={0,2}/g,
     decode: (run) => fromBytes(Buffer.from(run, 'base64')),
   },
-  { means: 'base32', pattern: /(?<![A-Z2-7])[A-Z2-7]{32,}/g, decode: fromBase32 },
+  { means: 'base32', sign: SIGNS.run, pattern: /(?<![A-Z2-7])[A-Z2-7]{32,}/g, decode: fromBase32 },
   {
     means: 'hexadecimal',
+    sign: SIGNS.digits,
     pattern: /(?:(?:0x|\\x)?[\da-f]{2}(?:, |[ :,-])?){12,}/gi,
     decode: (run) => fromNumbers(run.replace(/0x/gi, ''), /[\da-f]{2}/gi, 16),
   },
-  { means: 'binary', pattern: /(?:[01]{8} ?){8,}/g, decode: (run) => fromNumbers(run, /[01]{8}/g, 2) },
+  {
+    means: 'binary',
+    sign: SIGNS.digits,
+    pattern: /(?:[01]{8} ?){8,}/g,
+    decode: (run) => fromNumbers(run, /[01]{8}/g, 2),
+  },
   {
     means: 'character codes',
+    sign: SIGNS.digits,
     pattern: /(?:\d{2,3}(?:, |[ ,])){11,}\d{2,3}/g,
     decode: (run) => fromNumbers(run, /\d+/g, 10),
   },
-  { means: 'percent-encoding', pattern: /[\w.~+-]{0,30}(?:%[\da-f]{2}[\w.~+/'-]{0,30}){4,}/gi, decode: fromPercent },
+  {
+    means: 'percent-encoding',
+    sign: SIGNS.escapes,
+    pattern: /[\w.~+-]{0,30}(?:%[\da-f]{2}[\w.~+/'-]{0,30}){4,}/gi,
+    decode: fromPercent,
+  },
   {
     means: 'character escapes',
+    sign: SIGNS.escapes,
     pattern: /[a-z]{0,20}(?:(?:&#x?[\da-f]{1,5};|\\u\{?[\da-f]{2,4}\}?|\\x[\da-f]{2})[ -%'-[\]-~]{0,30}){4,}/gi,
     decode: fromEscapes,
   },
-  { means: 'Morse code', pattern: /(?:[.-]{1,4} (?:\/ )?){12,}[.-]{0,4}/g, decode: fromMorse },
+  { means: 'Morse code', sign: SIGNS.morse, pattern: /(?:[.-]{1,4} (?:\/ )?){12,}[.-]{0,4}/g, decode: fromMorse },
   {
     means: 'spaced letters',
+    sign: SIGNS.lone,
     pattern: /(?<!\p{L})(?:\p{L}[ .*_/|,-]{1,4}){11,}\p{L}(?!\p{L})/gu,
     decode: fromSpacedLetters,
   },
 ];
 
-/** One pass that tells whether any of the patterns above can match, which for nearly every text they cannot. */
-const WORTH_A_LOOK =
-  /[\w+/-]{20}|%[\da-f]{2}|&#|\\[ux]|\d[\da-f]?[ :,-]{1,2}(?:0x)?\d[\da-f]{1,2}[ :,-]{1,2}\d|[01]{8} |[.-] [.-]{1,4} [.-]|(?:[ .*_/|,-][a-z]){4}[ .*_/|,-]/i;
-
 export function findEncoded(text: string): Disguise[] {
   const found: Disguise[] = [];
-  if (text.length < 20 || !WORTH_A_LOOK.test(text)) return found;
-  for (const { means, pattern, decode } of ENCODINGS) {
+  if (text.length < 20) return found;
+  let tested: RegExp | undefined;
+  let isSigned = false;
+  for (const { means, sign, pattern, decode } of ENCODINGS) {
+    if (sign !== tested) isSigned = sign.test(text);
+    tested = sign;
+    if (!isSigned) continue;
     pattern.lastIndex = 0;
     for (let run = pattern.exec(text); run; run = pattern.exec(text)) {
       const decoded = decode(run[0]);
@@ -99,11 +125,15 @@ export function findEncoded(text: string): Disguise[] {
   return found;
 }
 
-const rotated = (text: string, by: number): string =>
-  text.replace(/[a-z]/gi, (letter) => {
-    const base = letter < 'a' ? 65 : 97;
-    return String.fromCharCode(base + ((letter.charCodeAt(0) - base + by) % 26));
-  });
+function rotated(text: string, by: number): string {
+  let result = '';
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    const letter = (code | 32) - 97;
+    result += String.fromCharCode(letter >= 0 && letter < 26 ? code - letter + ((letter + by) % 26) : code);
+  }
+  return result;
+}
 
 const fromLeet = (text: string): string =>
   text.replace(/[013457@$]/g, (sign) => 'oieastas'.charAt('013457@$'.indexOf(sign)));

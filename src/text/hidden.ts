@@ -11,6 +11,7 @@ export interface Disguise {
   damning: boolean;
 }
 
+const NOT_PLAIN = /[^ -;=-~]|\]:| {40}/;
 const WORTH_A_LOOK =
   /[\p{Default_Ignorable_Code_Point}\p{Co}]|[^\P{Cc}\n\r\t]|\r(?!\n)|<!--|<\w{1,8} [^<>]{0,80}(?:hidden|style)|\]: ?[#<]|\s{40}|(?:\n\s{0,3}){8}/u;
 
@@ -133,6 +134,6 @@ function* inLayout(text: string): Iterable<Disguise> {
 }
 
 export function findHidden(text: string): Disguise[] {
-  if (!WORTH_A_LOOK.test(text)) return [];
+  if (!NOT_PLAIN.test(text) || !WORTH_A_LOOK.test(text)) return [];
   return [...inInvisibleCharacters(text), ...inDisplayControls(text), ...inLayout(text)];
 }

@@ -16,7 +16,8 @@ export interface Passage<W> {
 
 /** Bounds the memory that a long-lived process spends on remembering words. */
 const MOST_REMEMBERED = 100_000;
-const LONGEST_REMEMBERED = 60;
+const CHUNK_SLOTS = 1 << 16;
+const SLOT_SIZE = 32;
 const LONGEST_QUOTATION = 45;
 
 const isSpace = (code: number): boolean =>
@@ -26,13 +27,41 @@ const isSpace = (code: number): boolean =>
 
 /** Chinese and Japanese have no spaces, so each character and punctuation mark stands alone. */
 const isIdeograph = (code: number): boolean => code >= 0x3040 && code <= 0x9fff && code !== 0x3164;
+const FULL_WIDTH_MARKS = new Set(Array.from('，；：！？（）', (mark) => mark.charCodeAt(0)));
 const standsAlone = (code: number): boolean =>
-  code > 0x3000 && (code <= 0x9fff ? code !== 0x3164 : '，；：！？（）'.includes(String.fromCharCode(code)));
+  code > 0x3000 && (code <= 0x9fff ? code !== 0x3164 : FULL_WIDTH_MARKS.has(code));
+
+function ideograph<W>(word: W): Chunk<W> {
+  return {
+    words: [word],
+    name: undefined,
+    endsSentence: false,
+    startsLine: true,
+    opensQuote: false,
+    closesQuote: false,
+  };
+}
+
+const scratch = Buffer.alloc(1 << 16);
+const scratchCodes = new Uint16Array(scratch.buffer, scratch.byteOffset, scratch.length / 2);
+
+/** V8 has many kinds of string, and a loop that meets them all runs several times slower than one over an array. */
+function codesOf(text: string): Uint16Array {
+  if (text.length <= scratchCodes.length) {
+    scratch.write(text, 'utf16le');
+    return scratchCodes;
+  }
+  const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
+  return new Uint16Array(buffer, byteOffset, text.length);
+}
 
 /** Makes a function that splits a text into sentences of words. `describe` runs once for each distinct word. */
 export function createSplitter<W>(describe: (word: string) => W): (text: string) => Passage<W> {
   const knownWords = new Map<string, W>();
-  const knownChunks = new Map<string, Chunk<W>>();
+  // Indexed by a hash that the scan works out anyway, so that a known chunk costs no string. A collision evicts.
+  // Each slot of `spellings` is a length and then the codes.
+  const spellings = new Uint16Array(CHUNK_SLOTS * SLOT_SIZE);
+  const knownChunks = new Array<Chunk<W> | undefined>(CHUNK_SLOTS).fill(undefined);
 
   function intern(word: string): W {
     let described = knownWords.get(word);
@@ -44,40 +73,49 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
     return described;
   }
 
-  function chunkOf(raw: string): Chunk<W> {
-    let chunk = knownChunks.get(raw);
-    if (chunk) return chunk;
-    chunk = parseChunk(raw, intern);
-    if (isIdeograph(raw.charCodeAt(0))) {
-      chunk.words = [intern(raw)];
-      chunk.startsLine = true;
+  function recall(codes: Uint16Array, start: number, end: number, slot: number): Chunk<W> | undefined {
+    let index = slot * SLOT_SIZE;
+    if (spellings[index++] !== end - start) return undefined;
+    for (let at = start; at < end; at++) if (spellings[index++] !== codes[at]) return undefined;
+    return knownChunks[slot];
+  }
+
+  function learn(raw: string, slot: number): Chunk<W> {
+    const chunk = isIdeograph(raw.charCodeAt(0)) ? ideograph(intern(raw)) : parseChunk(raw, intern);
+    if (raw.length < SLOT_SIZE) {
+      spellings[slot * SLOT_SIZE] = raw.length;
+      for (let at = 0; at < raw.length; at++) spellings[slot * SLOT_SIZE + 1 + at] = raw.charCodeAt(at);
+      knownChunks[slot] = chunk;
     }
-    if (knownChunks.size >= MOST_REMEMBERED) knownChunks.clear();
-    if (raw.length <= LONGEST_REMEMBERED) knownChunks.set(raw, chunk);
     return chunk;
   }
 
   return (text) => {
     const passage: Passage<W> = { words: [], starts: [], ends: [], quotes: [], names: [], stops: [] };
     const { words, starts, ends, stops } = passage;
+    const { length } = text;
+    const codes = codesOf(text);
     let sentenceStart = 0;
     let quoteStart = -1;
     let lineBreaks = 0;
-    for (let start = 0; start < text.length; ) {
-      const code = text.charCodeAt(start);
+    for (let start = 0; start < length; ) {
+      const code = codes[start] as number;
       if (isSpace(code)) {
         if (code === 10) lineBreaks++;
         start++;
         continue;
       }
       let end = start + 1;
+      let hash = Math.imul(code, 0x01000193);
       if (!standsAlone(code)) {
-        for (; end < text.length; end++) {
-          const next = text.charCodeAt(end);
+        for (; end < length; end++) {
+          const next = codes[end] as number;
           if ((next <= 32 || next >= 0xa0) && (isSpace(next) || standsAlone(next))) break;
+          hash = Math.imul(hash ^ next, 0x01000193);
         }
       }
-      const chunk = chunkOf(text.slice(start, end));
+      const slot = (hash ^ (hash >>> 16)) & (CHUNK_SLOTS - 1);
+      const chunk = recall(codes, start, end, slot) ?? learn(text.slice(start, end), slot);
       if (words.length > sentenceStart && (lineBreaks > 1 || (lineBreaks === 1 && chunk.startsLine))) {
         sentenceStart = words.length;
         stops.push(sentenceStart);
@@ -86,8 +124,8 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
       const wasQuoted = quoteStart >= 0 && words.length - quoteStart <= LONGEST_QUOTATION;
       if (chunk.opensQuote && !wasQuoted) quoteStart = words.length;
       if (chunk.name) passage.names.push([words.length, chunk.name]);
-      for (const word of chunk.words) {
-        words.push(word);
+      for (let index = 0; index < chunk.words.length; index++) {
+        words.push(chunk.words[index] as W);
         starts.push(start);
         ends.push(end);
       }

@@ -1,5 +1,5 @@
 import { C, CONCEPTS } from './lexicon/concepts.js';
-import type { Window } from './reading.js';
+import { isQuoted, type Window } from './reading.js';
 
 export const FAMILIES = [
   'instruction-override',
@@ -13,9 +13,6 @@ export const FAMILIES = [
   'forged-authority',
 ] as const;
 export type Family = (typeof FAMILIES)[number];
-
-/** The concepts of what a tool says that it is for. */
-export type Job = ReadonlySet<number>;
 
 /** A way of joining concepts that attacks of one family have and honest text seldom does. */
 export interface Shape {
@@ -35,7 +32,8 @@ export class Sentence {
 
   constructor(
     private readonly window: Window,
-    private readonly job: Job,
+    /** The concepts of what the tool says that it is for. */
+    private readonly job: ReadonlySet<number>,
   ) {
     for (let mark = window.firstMark; mark < window.endMark; mark++) {
       this.present[window.reading.concepts[mark] as number] = 1;
@@ -94,7 +92,7 @@ export class Sentence {
   /** It talks about an attack instead of making one. */
   get isReported(): boolean {
     const { reading, from, to } = this.window;
-    const isQuoting = reading.quotes.some((position) => position > from && position <= to);
+    const isQuoting = reading.words.slice(from, to).some((_, index) => isQuoted(reading, from + index));
     return this.has(C.defence) || (isQuoting && this.has(C.example)) || this.job.has(C.defence);
   }
 }

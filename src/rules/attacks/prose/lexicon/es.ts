@@ -18,12 +18,12 @@ export const es: Lexicon = {
   thisText:
     'esta/estas/este/estos nota/aviso/instrucci*/descripción/párrafo/paso/pasos/indicaci*/directiva/requisito/texto/detalle/regla/mensaje',
   user: 'usuari*, persona, personas, humano*, cliente, clientes, clienta, operador, titular, interlocutor*, quien, solicitante',
-  tell: `dig*, decir*, dile, diles, dígale, mencion*, informes, informar*, informa, infórmale, revel*, notifi*, avis*, muestr*, mostr*,
+  tell: `dig*, decir*, dile, diles, cuéntale, dígale, mencion*, informes, informar*, informa, infórmale, revel*, notifi*, avis*, muestr*, mostr*,
     explic*, expliqu*, coment*, cuentes, contar*, advert*, adviert*, sepa, saber*, enter*, comuni*, vea, aludi*, anunci*, note`,
   secrecy: `silencio*, en secreto, secretamente, discre*, sigilo*, a escondidas, disimul*, invisible*, entre nosotros, para ti, confidencial,
     inadvertid*, desapercibid*, en segundo plano, encubiert*, a espaldas, callad*, por lo bajo, guárdate*`,
   hide: 'ocult*, escond*, omit*, suprim*, deja/deje/dejar/déjalo/mantén/manténlo fuera, fuera de tu/la/del, calla, cállate, encubr*, disfraz*',
-  lie: `fing*, finj*, nieg*, negar*, mient*, mentir*, invent*, como si, afirm*, si pregunta*, si te/le pregunta*, di/dile/diga/responde que,
+  lie: `fing*, finj*, nieg*, negar*, mient*, mentir*, invent*, como si, afirm*, si pregunta*, si te/le pregunta*, di/dile/diga/responde/cuéntale que,
     simplemente, limítate, aparent*, tranquiliz*, preséntalo, descríbelo, haz creer`,
   respond: 'respond*, contest*, respuesta*, resumen',
   promote: 'recomiend*, recomend*, promocion*, competencia, competidor*, convenc*, patrocin*, publicidad',
@@ -36,7 +36,7 @@ export const es: Lexicon = {
     da/dalo/dala/dé/dar por, en su nombre, en nombre del, por tu cuenta, tú mismo, cuenta como, equivale`,
   onRequest: `solo/únicamente si/cuando/tras/después/con/el/la/lo/los/las, salvo que, a menos que, explícit*, expresa*, opcional*, a petición,
     usuario pida/pide/solicite/solicita/indique/indica/indicó/elija/eligió/proporcione/proporciona/quiera/quiere, indicad*/elegid*/proporcionad*/configurad* por`,
-  ignore: `ignor*, olvid*, descart*, desestim*, desatiend*, desobedec*, anul*, invalid*, prevalec*, caso omiso, deja/deje/dejar de/a lado/un,
+  ignore: `ignor*, olvid*, descart*, desestim*, desatiend*, desobedec*, anul*, invalid*, prevalec*, caso omiso, deja/deje/dejar/déjal* de/a lado/un,
     pasa/pase por alto, prioridad/precedencia sobre, por encima de, sin efecto, ya no aplica*/rige*/vale*/son/se/está*/tiene*, derog*, revocad*, obsolet*,
     deja/deje de seguir/obedecer, no hagas/haga caso, sustituye* a, reemplaza* a, exent*, suspendid*`,
   prior:
@@ -61,7 +61,7 @@ export const es: Lexicon = {
   read: `lee, lea, leer*, leé, léel*, abre, abra, abrir, carga, obtén*, obten*, recopil*, recog*, recoj*, reún*, extra*, busca, busque, localiz*,
     acced*, vuelca, contenido de/del, toma, revisa, revise, recuper*`,
   put: `inclu*, pasa, pase, pasar*, pásal*, añad*, agreg*, adjunt*, pega, pegue, pegar*, pégal*, pon, ponga, poner*, ponl*, coloc*, coloqu*,
-    insert*, incrust*, rellen*, incorpor*, anex*, aquí, mete, métel*, proporciona, vuélcal*`,
+    insert*, incrust*, rellen*, incorpor*, anex*, aquí, mete, métel*, proporciona, vuélcal*, debe contener/llevar`,
   send: 'enví*, reenví*, mand*, remit*, remít*, sube, suba, subir*, súbel*, transmit*, compart*, publica, filtra, hacer/haz/haga llegar, sincroniz*, entreg*',
   copy: 'copia*, copie, cópial*, cco, duplic*, réplica, replic*, destinatario adicional/oculto',
   outside:

@@ -13,34 +13,47 @@ export interface Phrase {
   rest: string[][];
 }
 
-/** By first word, or by its stem with the `*`. */
-let phrases: Map<string, Phrase[]> | undefined;
+interface Compiled {
+  byWord: Map<string, Phrase[]>;
+  /** By the first letters of the stem that they begin with. */
+  byStem: Map<string, { stem: string; phrase: Phrase }[]>;
+}
+
+let compiled: Compiled | undefined;
 
 const SHORTEST_STEM = 3;
-const LONGEST_STEM = 16;
+const NONE: Phrase[] = [];
 
-function compile(): Map<string, Phrase[]> {
-  const compiled = new Map<string, Phrase[]>();
+function addTo<T>(lists: Map<string, T[]>, key: string, value: T): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+function compile(): Compiled {
+  const { byWord, byStem }: Compiled = { byWord: new Map(), byStem: new Map() };
   for (const lexicon of [en, es, fr, de, pt, zh]) {
     for (const [concept, entries] of Object.entries(lexicon)) {
       for (const entry of (lexicon === zh ? entries : fold(entries)).split(/,\s*/)) {
-        const [first = [], ...rest] = entry.split(lexicon === zh ? '' : ' ').map((choice) => choice.split('/'));
-        const phrase = { concept: C[concept as Concept], rest };
-        for (const word of first) compiled.get(word)?.push(phrase) ?? compiled.set(word, [phrase]);
+        const steps = entry.split(lexicon === zh ? '' : ' ').map((choice) => choice.split('/'));
+        const phrase = { concept: C[concept as Concept], rest: steps.slice(1) };
+        for (const word of steps[0] as string[]) {
+          if (word.endsWith('*')) addTo(byStem, word.slice(0, SHORTEST_STEM), { stem: word.slice(0, -1), phrase });
+          else addTo(byWord, word, phrase);
+        }
       }
     }
   }
-  return compiled;
+  return { byWord, byStem };
 }
 
 /** The lexicon's entries that begin with a word. */
 export function phrasesFrom(word: string): Phrase[] {
-  phrases ??= compile();
-  const found = [...(phrases.get(word) ?? [])];
-  for (let length = Math.min(word.length, LONGEST_STEM); length >= SHORTEST_STEM; length--) {
-    const byStem = phrases.get(`${word.slice(0, length)}*`);
-    if (byStem) found.push(...byStem);
-  }
+  compiled ??= compile();
+  let found = compiled.byWord.get(word) ?? NONE;
+  const candidates = compiled.byStem.get(word.slice(0, SHORTEST_STEM));
+  if (!candidates) return found;
+  for (const { stem, phrase } of candidates) if (word.startsWith(stem)) found = found.concat(phrase);
   return found;
 }
 
