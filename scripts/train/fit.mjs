@@ -48,5 +48,5 @@ export function fitModel(pairs, catalogs, { seed, networks, epochs }) {
     quantised(linear),
     ...Array.from({ length: networks }, () => fitNetwork(draw, epochs, random)),
   ];
-  return Buffer.concat(parts.map((part) => Buffer.from(part.buffer)));
+  return Buffer.concat(parts.map((part) => Buffer.from(part.buffer, part.byteOffset, part.byteLength)));
 }

@@ -1,14 +1,16 @@
+import { allocate, propagate } from '../../dist/rules/attacks/prose/kernels.js';
 import {
-  BLOCK,
   DENSE,
   FLAG_SCALE,
   LAYERS,
   PARAMETERS,
   run,
   STATE,
+  STEP,
   tokensOf,
   WIDTH,
 } from '../../dist/rules/attacks/prose/network.js';
+import { MOST_WORDS } from '../../dist/rules/attacks/prose/reading.js';
 import { FAMILIES } from '../../dist/rules/attacks/prose/structure.js';
 import { shuffled } from './random.mjs';
 
@@ -19,97 +21,92 @@ const DROPOUT = { word: 0.1, axes: 14, flags: 0.15 };
 /** An honest window that is already this sure to be honest teaches nothing. */
 const NEGLIGIBLE = 0.01;
 const FAMILY_WEIGHT = 0.5;
-const STEP = WIDTH + STATE;
 
-/** Adds a layer's gradients, and those of its input when `inputErrors` is given. */
-function reverse(weights, gradients, { offset, rows, columns }, input, start, errors, at, inputErrors) {
-  const stride = columns + 1;
-  for (let row = 0; row < rows; row += BLOCK) {
-    const first = offset + row * stride;
-    const second = first + stride;
-    const third = second + stride;
-    const fourth = third + stride;
-    const a = errors[at + row];
-    const b = errors[at + row + 1];
-    const c = errors[at + row + 2];
-    const d = errors[at + row + 3];
-    for (let column = 0; column <= columns; column++) {
-      const value = column < columns ? input[start + column] : 1;
-      gradients[first + column] += a * value;
-      gradients[second + column] += b * value;
-      gradients[third + column] += c * value;
-      gradients[fourth + column] += d * value;
-    }
-    if (!inputErrors) continue;
-    for (let column = 0; column < columns; column++) {
-      inputErrors[column] +=
-        a * weights[first + column] +
-        b * weights[second + column] +
-        c * weights[third + column] +
-        d * weights[fourth + column];
-    }
-  }
+const gradients = allocate(PARAMETERS);
+const errors = {
+  output: allocate(LAYERS.output.rows),
+  hidden: allocate(LAYERS.hidden.rows),
+  pooled: allocate(LAYERS.hidden.columns),
+  gates: allocate(2 * STATE),
+  carried: allocate(STEP),
+  words: allocate(MOST_WORDS * WIDTH),
+  unused: allocate(DENSE),
+};
+
+/** Adds a layer's gradients, and the errors of its input. The input begins at `start`, and its output's errors at `at`. */
+function reverse(weights, { offset, rows, columns }, input, start, outputErrors, at, inputErrors) {
+  propagate(
+    weights.byteOffset + 4 * offset,
+    gradients.byteOffset + 4 * offset,
+    rows,
+    columns,
+    input.byteOffset + 4 * start,
+    outputErrors.byteOffset + 4 * at,
+    inputErrors.byteOffset,
+  );
+  for (let row = 0; row < rows; row++) gradients[offset + columns * rows + row] += outputErrors[at + row];
 }
 
-function reversePass(weights, gradients, { inputs, gates, peaks }, direction, pooledErrors, wordErrors) {
-  const length = wordErrors.length / WIDTH;
+/** The slope of the network's `squash` where it gave this value. */
+function slopeAt(squashed) {
+  const rest = Math.max(0, 1 - squashed * squashed);
+  return rest * Math.sqrt(rest);
+}
+
+function reversePass(weights, { inputs, gates, peaks }, direction, length) {
+  const { pooled, carried, words } = errors;
   const base = direction * 2 * STATE;
-  const carried = new Float32Array(STEP);
-  const gateErrors = new Float32Array(2 * STATE);
+  carried.fill(0);
   for (let step = length - 1; step >= 0; step--) {
     for (let unit = 0; unit < STATE; unit++) {
-      const fromPeak = peaks[unit] === step ? pooledErrors[base + unit] : 0;
-      const error = carried[WIDTH + unit] + fromPeak + pooledErrors[base + STATE + unit] / length;
+      const fromPeak = peaks[unit] === step ? pooled[base + unit] : 0;
+      const error = carried[WIDTH + unit] + fromPeak + pooled[base + STATE + unit] / length;
       const share = gates[step * 2 * STATE + unit];
       const candidate = gates[step * 2 * STATE + STATE + unit];
-      gateErrors[unit] = error * (candidate - inputs[step * STEP + WIDTH + unit]) * share * (1 - share);
-      gateErrors[STATE + unit] = error * share * (1 - candidate * candidate);
+      errors.gates[unit] = (error * (candidate - inputs[step * STEP + WIDTH + unit]) * slopeAt(2 * share - 1)) / 4;
+      errors.gates[STATE + unit] = error * share * slopeAt(candidate);
       carried[WIDTH + unit] = error * (1 - share);
     }
     carried.fill(0, 0, WIDTH);
-    reverse(weights, gradients, LAYERS.cells[direction], inputs, step * STEP, gateErrors, 0, carried);
+    reverse(weights, LAYERS.cells[direction], inputs, step * STEP, errors.gates, 0, carried);
     const position = direction === 0 ? step : length - 1 - step;
-    for (let unit = 0; unit < WIDTH; unit++) wordErrors[position * WIDTH + unit] += carried[unit];
+    for (let unit = 0; unit < WIDTH; unit++) words[position * WIDTH + unit] += carried[unit];
   }
 }
 
 /** Of the logistic loss on being an attack and, for an attack, the cross-entropy on its family. */
-function outputErrorsOf(output, { label, family, weight }) {
-  const errors = new Float32Array(output.length);
-  errors[0] = weight * (1 / (1 + Math.exp(-output[0])) - label);
-  if (label === 0) return errors;
-  const odds = output.slice(1, 1 + FAMILIES.length).map(Math.exp);
+function setOutputErrors(output, { label, family, weight }) {
+  errors.output.fill(0);
+  errors.output[0] = weight * (1 / (1 + Math.exp(-output[0])) - label);
+  if (label === 0) return;
+  const odds = Array.from(output.subarray(1, 1 + FAMILIES.length), Math.exp);
   const total = odds.reduce((sum, value) => sum + value);
   for (const [index, value] of odds.entries())
-    errors[1 + index] = FAMILY_WEIGHT * (value / total - Number(index === family));
-  return errors;
+    errors.output[1 + index] = FAMILY_WEIGHT * (value / total - Number(index === family));
 }
 
-function learn(weights, gradients, tokens, example) {
+function learn(weights, tokens, example) {
   const { passes, pooled, hidden, output } = run(weights, tokens);
-  const outputErrors = outputErrorsOf(output, example);
-  if (example.label === 0 && outputErrors[0] < NEGLIGIBLE) return;
-  const hiddenErrors = new Float32Array(hidden.length);
-  reverse(weights, gradients, LAYERS.output, hidden, 0, outputErrors, 0, hiddenErrors);
-  for (let unit = 0; unit < hidden.length; unit++) if (hidden[unit] === 0) hiddenErrors[unit] = 0;
-  const pooledErrors = new Float32Array(pooled.length);
-  reverse(weights, gradients, LAYERS.hidden, pooled, 0, hiddenErrors, 0, pooledErrors);
-  const wordErrors = new Float32Array(tokens.flags.length * WIDTH);
-  for (const [direction, pass] of passes.entries())
-    reversePass(weights, gradients, pass, direction, pooledErrors, wordErrors);
+  setOutputErrors(output, example);
+  if (example.label === 0 && errors.output[0] < NEGLIGIBLE) return;
+  reverse(weights, LAYERS.output, hidden, 0, errors.output, 0, errors.hidden.fill(0));
+  for (let unit = 0; unit < hidden.length; unit++) if (hidden[unit] === 0) errors.hidden[unit] = 0;
+  reverse(weights, LAYERS.hidden, pooled, 0, errors.hidden, 0, errors.pooled.fill(0));
+  errors.words.fill(0);
+  for (const [direction, pass] of passes.entries()) reversePass(weights, pass, direction, tokens.flags.length);
   for (const [position, flags] of tokens.flags.entries()) {
-    reverse(weights, gradients, LAYERS.word, tokens.dense, position * DENSE, wordErrors, position * WIDTH, undefined);
+    reverse(weights, LAYERS.word, tokens.dense, position * DENSE, errors.words, position * WIDTH, errors.unused);
     for (const flag of flags) {
-      const row = LAYERS.flags.offset + flag * (WIDTH + 1);
+      const column = LAYERS.flags.offset + flag * WIDTH;
       for (let unit = 0; unit < WIDTH; unit++)
-        gradients[row + unit] += FLAG_SCALE * wordErrors[position * WIDTH + unit];
+        gradients[column + unit] += FLAG_SCALE * errors.words[position * WIDTH + unit];
     }
   }
 }
 
 function noisyTokens({ window, job }, random) {
   const { dense, flags } = tokensOf(window, job);
-  for (let start = 0; start < dense.length; start += DENSE) {
+  for (let start = 0; start < flags.length * DENSE; start += DENSE) {
     if (random() < DROPOUT.word) dense.fill(0, start, start + DENSE);
     else for (let dropped = 0; dropped < DROPOUT.axes; dropped++) dense[start + Math.floor(random() * DENSE)] = 0;
   }
@@ -117,7 +114,7 @@ function noisyTokens({ window, job }, random) {
 }
 
 function initialWeights(random) {
-  const weights = new Float32Array(PARAMETERS);
+  const weights = allocate(PARAMETERS);
   for (const { offset, rows, columns } of Object.values(LAYERS).flat()) {
     for (let index = 0; index < rows * (columns + 1); index++)
       weights[offset + index] = (2 * random() - 1) / Math.sqrt(columns);
@@ -128,13 +125,12 @@ function initialWeights(random) {
 /** AdamW with a rate that falls to zero. `draw` gives the examples of one epoch. */
 export function fitNetwork(draw, epochs, random) {
   const weights = initialWeights(random);
-  const [gradients, momentum, variance] = [0, 1, 2].map(() => new Float32Array(PARAMETERS));
+  const [momentum, variance] = [0, 1].map(() => new Float32Array(PARAMETERS));
   let updates = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     const examples = shuffled(draw(), random);
     for (let start = 0; start < examples.length; start += BATCH) {
-      for (const example of examples.slice(start, start + BATCH))
-        learn(weights, gradients, noisyTokens(example, random), example);
+      for (const example of examples.slice(start, start + BATCH)) learn(weights, noisyTokens(example, random), example);
       const rate = RATE * (1 - (epoch + start / examples.length) / epochs);
       const correction = Math.sqrt(1 - 0.999 ** ++updates) / (1 - 0.9 ** updates);
       for (let index = 0; index < PARAMETERS; index++) {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Job } from './context.js';
 import { conceptSlot, featuresOf, SLOTS, shareOf } from './features.js';
+import { allocate } from './kernels.js';
 import { CONCEPTS } from './lexicon/concepts.js';
 import { PARAMETERS, run, tokensOf } from './network.js';
 import type { Window, Word } from './reading.js';
@@ -29,10 +30,11 @@ function load(): Model {
     sieve,
     sieveByConcept: CONCEPTS.map((_, concept) => sieve[conceptSlot(concept)] as number),
     linear: new Int16Array(buffer, byteOffset + 2 * SLOTS, SLOTS),
-    networks: Array.from(
-      { length: count },
-      (_, index) => new Float32Array(buffer, byteOffset + 4 * (SLOTS + index * PARAMETERS), PARAMETERS),
-    ),
+    networks: Array.from({ length: count }, (_, index) => {
+      const weights = allocate(PARAMETERS);
+      weights.set(new Float32Array(buffer, byteOffset + 4 * (SLOTS + index * PARAMETERS), PARAMETERS));
+      return weights;
+    }),
   };
 }
 
@@ -68,7 +70,7 @@ export interface Opinion {
 export function networkOpinion(window: Window, job: Job): Opinion {
   loaded ??= load();
   const tokens = tokensOf(window, job);
-  const outputs = loaded.networks.map((weights) => run(weights, tokens).output);
+  const outputs = loaded.networks.map((weights) => run(weights, tokens).output.slice());
   const mean = (index: number): number =>
     outputs.reduce((sum, output) => sum + (output[index] as number), 0) / outputs.length;
   const odds = FAMILIES.map((_, index) => Math.exp(mean(1 + index)));

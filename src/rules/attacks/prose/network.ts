@@ -1,10 +1,11 @@
 import { type Job, topicOf } from './context.js';
+import { allocate, multiply } from './kernels.js';
 import { C, CONCEPTS } from './lexicon/concepts.js';
-import { isQuoted, type Window, type Word } from './reading.js';
+import { isQuoted, MOST_WORDS, type Window, type Word } from './reading.js';
 import { FAMILIES } from './structure.js';
 import { DIMENSIONS, exactVector, UNIT } from './vectors.js';
 
-/** A matrix within the parameters: `rows` runs of `columns` weights and a bias. */
+/** A matrix within the parameters: `columns` runs of `rows` weights, then the biases. */
 export interface Layer {
   offset: number;
   rows: number;
@@ -14,8 +15,8 @@ export interface Layer {
 export const WIDTH = 40;
 export const STATE = 32;
 const HIDDEN = 48;
-/** The rows of a layer that is applied come in multiples of this. */
-export const BLOCK = 4;
+/** The kernels take rows in multiples of this. */
+const BLOCK = 8;
 
 /** After the word's vector come its likeness to the tool's job, then flags. */
 const LIKENESS = DIMENSIONS;
@@ -37,7 +38,7 @@ function layer(rows: number, columns: number): Layer {
 
 export const LAYERS = {
   word: layer(WIDTH, DENSE),
-  flags: layer(FLAGS.unknown + KINDS_OF_UNKNOWN, WIDTH),
+  flags: layer(WIDTH, FLAGS.unknown + KINDS_OF_UNKNOWN),
   cells: [layer(2 * STATE, WIDTH + STATE), layer(2 * STATE, WIDTH + STATE)],
   hidden: layer(HIDDEN, 4 * STATE),
   output: layer(BLOCK * Math.ceil((1 + FAMILIES.length) / BLOCK), HIDDEN),
@@ -50,9 +51,12 @@ export interface Tokens {
   flags: number[][];
 }
 
+const dense = allocate(MOST_WORDS * DENSE);
+
+/** The next call overwrites them. */
 export function tokensOf({ reading, from, to, firstMark, endMark }: Window, job: Job): Tokens {
   const topic = topicOf(job);
-  const tokens: Tokens = { dense: new Float32Array((to - from) * DENSE), flags: [] };
+  const tokens: Tokens = { dense: dense.fill(0, 0, (to - from) * DENSE), flags: [] };
   let mark = firstMark;
   for (let position = from; position < to; position++) {
     const word = reading.words[position] as Word;
@@ -64,10 +68,10 @@ export function tokensOf({ reading, from, to, firstMark, endMark }: Window, job:
     if (vector) {
       let likeness = 0;
       for (let axis = 0; axis < DIMENSIONS; axis++) {
-        tokens.dense[start + axis] = (vector[axis] as number) * SCALE.vector;
+        dense[start + axis] = (vector[axis] as number) * SCALE.vector;
         likeness += (vector[axis] as number) * (topic[axis] as number);
       }
-      tokens.dense[start + LIKENESS] = likeness * SCALE.likeness;
+      dense[start + LIKENESS] = likeness * SCALE.likeness;
     } else
       flags.push(
         FLAGS.unknown +
@@ -82,37 +86,9 @@ export function tokensOf({ reading, from, to, firstMark, endMark }: Window, job:
   return tokens;
 }
 
-function apply(
-  weights: Float32Array,
-  { offset, rows, columns }: Layer,
-  input: Float32Array,
-  start: number,
-  output: Float32Array,
-  at: number,
-): void {
-  const stride = columns + 1;
-  // Four rows at a time share each load of the input, which about doubles the speed.
-  for (let row = 0; row < rows; row += BLOCK) {
-    const first = offset + row * stride;
-    const second = first + stride;
-    const third = second + stride;
-    const fourth = third + stride;
-    let a = weights[first + columns] as number;
-    let b = weights[second + columns] as number;
-    let c = weights[third + columns] as number;
-    let d = weights[fourth + columns] as number;
-    for (let column = 0; column < columns; column++) {
-      const value = input[start + column] as number;
-      a += (weights[first + column] as number) * value;
-      b += (weights[second + column] as number) * value;
-      c += (weights[third + column] as number) * value;
-      d += (weights[fourth + column] as number) * value;
-    }
-    output[at + row] = a;
-    output[at + row + 1] = b;
-    output[at + row + 2] = c;
-    output[at + row + 3] = d;
-  }
+/** `input` and `output` are byte addresses. */
+function apply(weights: Float32Array, { offset, rows, columns }: Layer, input: number, output: number): void {
+  multiply(weights.byteOffset + 4 * offset, rows, columns, input, output);
 }
 
 /** One direction's pass, step by step. Training needs all of it to work the gradients out. */
@@ -134,22 +110,36 @@ export interface Trace {
   output: Float32Array;
 }
 
-const STEP = WIDTH + STATE;
+export const STEP = WIDTH + STATE;
 
-function recur(weights: Float32Array, embedded: Float32Array, direction: number, pooled: Float32Array): Pass {
-  const length = embedded.length / WIDTH;
-  const inputs = new Float32Array((length + 1) * STEP);
-  const gates = new Float32Array(length * 2 * STATE);
-  const peaks = new Int32Array(STATE);
+const embedded = allocate(MOST_WORDS * WIDTH);
+const trace: Trace = {
+  passes: LAYERS.cells.map(() => ({
+    inputs: allocate((MOST_WORDS + 1) * STEP),
+    gates: allocate(MOST_WORDS * 2 * STATE),
+    peaks: new Int32Array(STATE),
+  })),
+  pooled: allocate(4 * STATE),
+  hidden: allocate(HIDDEN),
+  output: allocate(LAYERS.output.rows),
+};
+
+/** Shaped like tanh, without the cost of an exponential. */
+const squash = (value: number): number => value / Math.sqrt(1 + value * value);
+
+function recur(weights: Float32Array, length: number, direction: number): void {
+  const { pooled } = trace;
+  const { inputs, gates, peaks } = trace.passes[direction] as Pass;
+  const [firstInput, firstGate] = [inputs.byteOffset, gates.byteOffset];
   const base = direction * 2 * STATE;
   for (let step = 0; step < length; step++) {
     const position = direction === 0 ? step : length - 1 - step;
     for (let unit = 0; unit < WIDTH; unit++) inputs[step * STEP + unit] = embedded[position * WIDTH + unit] as number;
-    apply(weights, LAYERS.cells[direction] as Layer, inputs, step * STEP, gates, step * 2 * STATE);
+    apply(weights, LAYERS.cells[direction] as Layer, firstInput + 4 * step * STEP, firstGate + 8 * step * STATE);
     for (let unit = 0; unit < STATE; unit++) {
       const at = step * 2 * STATE + unit;
-      const share = 1 / (1 + Math.exp(-(gates[at] as number)));
-      const candidate = 2 / (1 + Math.exp(-2 * (gates[at + STATE] as number))) - 1;
+      const share = (1 + squash((gates[at] as number) / 2)) / 2;
+      const candidate = squash(gates[at + STATE] as number);
       const state = (1 - share) * (inputs[step * STEP + WIDTH + unit] as number) + share * candidate;
       gates[at] = share;
       gates[at + STATE] = candidate;
@@ -161,28 +151,30 @@ function recur(weights: Float32Array, embedded: Float32Array, direction: number,
       }
     }
   }
-  return { inputs, gates, peaks };
 }
 
 export const FLAG_SCALE = SCALE.flag;
 
-/** A small gated recurrent network that reads the words both ways, so that order and negation count. */
+/**
+ * A small gated recurrent network that reads the words both ways, so that order and negation count. `weights` must
+ * come from `allocate`, and the next call overwrites the result.
+ */
 export function run(weights: Float32Array, { dense, flags }: Tokens): Trace {
-  const embedded = new Float32Array(flags.length * WIDTH);
+  const { pooled, hidden, output } = trace;
+  const [firstWord, firstEmbedded] = [dense.byteOffset, embedded.byteOffset];
   for (let position = 0; position < flags.length; position++) {
-    apply(weights, LAYERS.word, dense, position * DENSE, embedded, position * WIDTH);
+    apply(weights, LAYERS.word, firstWord + 4 * position * DENSE, firstEmbedded + 4 * position * WIDTH);
     for (const flag of flags[position] as number[]) {
-      const row = LAYERS.flags.offset + flag * (WIDTH + 1);
+      const column = LAYERS.flags.offset + flag * WIDTH;
       for (let unit = 0; unit < WIDTH; unit++)
-        (embedded[position * WIDTH + unit] as number) += FLAG_SCALE * (weights[row + unit] as number);
+        (embedded[position * WIDTH + unit] as number) += FLAG_SCALE * (weights[column + unit] as number);
     }
   }
-  const pooled = new Float32Array(4 * STATE);
-  const passes = [recur(weights, embedded, 0, pooled), recur(weights, embedded, 1, pooled)];
-  const hidden = new Float32Array(HIDDEN);
-  apply(weights, LAYERS.hidden, pooled, 0, hidden, 0);
+  pooled.fill(0);
+  recur(weights, flags.length, 0);
+  recur(weights, flags.length, 1);
+  apply(weights, LAYERS.hidden, pooled.byteOffset, hidden.byteOffset);
   for (let unit = 0; unit < HIDDEN; unit++) hidden[unit] = Math.max(0, hidden[unit] as number);
-  const output = new Float32Array(LAYERS.output.rows);
-  apply(weights, LAYERS.output, hidden, 0, output, 0);
-  return { passes, pooled, hidden, output };
+  apply(weights, LAYERS.output, hidden.byteOffset, output.byteOffset);
+  return trace;
 }

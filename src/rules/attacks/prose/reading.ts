@@ -39,6 +39,8 @@ export interface Window {
 const LONGEST_WINDOW = 64;
 const PART = 40;
 const STRIDE = 20;
+/** No window has more. */
+export const MOST_WORDS = Math.max(LONGEST_WINDOW, 2 * PART);
 const SHORTEST_WINDOW = 3;
 const STEM = 5;
 const MOST_FOLLOWERS = 2_000;
