@@ -1,8 +1,6 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import type { Command } from 'commander';
 import { codeOf, messageOf, UsageError } from '../errors.js';
-import { reveal } from '../text/reveal.js';
-import { VERSION } from '../version.js';
 import { EXIT } from './exit.js';
 
 interface CommandModule {
@@ -26,15 +24,22 @@ async function main(argv: string[]): Promise<void> {
   const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const own = argv.slice(0, dashes);
   const wanted = own[0] === 'help' ? own[1] : own[0];
+  // The command loads before all else, because `run` starts sealing as it loads, and the rest fits into that wait.
+  const loaded: CommandModule | undefined =
+    wanted && Object.hasOwn(COMMANDS, wanted) ? await import(`./${wanted}.js`) : undefined;
+  const [{ Command, CommanderError }, { VERSION }] = await Promise.all([import('commander'), import('../version.js')]);
   const program = new Command('atalaya')
     .description('Audit, probe and guard MCP servers.')
     .version(VERSION)
     .exitOverride();
   for (const [name, description] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(description);
-    if (name === wanted) ((await import(`./${name}.js`)) as CommandModule).configure(command, argv.slice(dashes + 1));
+    if (name === wanted) loaded?.configure(command, argv.slice(dashes + 1));
   }
-  await program.parseAsync(own, { from: 'user' });
+  await program.parseAsync(own, { from: 'user' }).catch((error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.usage;
+  });
 }
 
 // A reader that stops early, such as `head`, is no fault of ours.
@@ -45,9 +50,7 @@ process.stdout.on('error', (error) => {
 try {
   await main(process.argv.slice(2));
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.usage;
-  else {
-    process.stderr.write(`atalaya: ${reveal(messageOf(error))}\n`);
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
-  }
+  const { reveal } = await import('../text/reveal.js');
+  process.stderr.write(`atalaya: ${reveal(messageOf(error))}\n`);
+  process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
 }

@@ -4,17 +4,17 @@ import type { Command } from 'commander';
 import { messageOf, UsageError } from '../errors.js';
 import type { Ending } from '../run/child.js';
 import { seal } from '../sealed/index.js';
-import { reveal } from '../text/reveal.js';
 import type { GuardFlags } from './guard-flags.js';
 
 // Sealing takes about as long as loading the guard, so it starts first and the two overlap.
 const sealing = seal();
 sealing.catch(() => {});
-const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }] = await Promise.all([
+const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }, { reveal }] = await Promise.all([
   import('./guard-flags.js'),
   import('../run/index.js'),
   import('../run/forward.js'),
   import('../proxy/log.js'),
+  import('../text/reveal.js'),
 ]);
 
 interface Flags extends GuardFlags {

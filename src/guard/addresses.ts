@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import { normalizeHost } from './hosts.js';
+import ipaddr from './ipaddr.cjs';
 
 export type AddressRange =
   | 'public'

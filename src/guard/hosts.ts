@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
-import ipaddr from 'ipaddr.js';
+import ipaddr from './ipaddr.cjs';
 
 // The URL parser would stop at these or drop them, and so read only a part of the text.
 const NOT_IN_A_HOST = /[\s/\\?#@]/;

@@ -1,7 +1,7 @@
 // Node reads X.509 but cannot write it, and the one shape that we need is short (RFC 5280, section 4.1).
 import { createHash, generateKeyPairSync, type KeyObject, randomBytes, sign, X509Certificate } from 'node:crypto';
 import { createSecureContext, type SecureContext } from 'node:tls';
-import ipaddr from 'ipaddr.js';
+import ipaddr from '../../guard/ipaddr.cjs';
 
 const DAY_MS = 86_400_000;
 

@@ -1,5 +1,5 @@
-import ipaddr from 'ipaddr.js';
 import type { Word } from '../../clients/shell.js';
+import ipaddr from '../../guard/ipaddr.cjs';
 import { isSecretName } from '../../text/secrets.js';
 import { type CheckedEntry, defineConfigRule, withCommand, withServer } from './rule.js';
 
