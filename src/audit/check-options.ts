@@ -17,7 +17,7 @@ export async function checkOptions({
     throw new UsageError('concurrency must be a whole number above 0');
   try {
     if (allowAddresses) (await import('../guard/policy.js')).createPolicy({ allowAddresses });
-    if (proxyUrl !== undefined) (await import('../guard/upstream.js')).parseUpstream(proxyUrl);
+    if (proxyUrl !== undefined) (await import('../guard/upstream-url.js')).parseUpstream(proxyUrl);
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

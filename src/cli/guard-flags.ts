@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../errors.js';
 import { createPolicy, type PolicyOptions } from '../guard/policy.js';
-import { parseUpstream } from '../guard/upstream.js';
+import { parseUpstream } from '../guard/upstream-url.js';
 
 /** What commander collects for the flags below. */
 export interface GuardFlags {

@@ -2,7 +2,8 @@ import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { type Admit, type AdmitOptions, createAdmit } from './admit.js';
 import { BlockedError, type Reporter } from './decision.js';
 import { Roster } from './roster.js';
-import { dialUpstream, openTunnel, parseUpstream, type Upstream } from './upstream.js';
+import { dialUpstream, openTunnel } from './upstream.js';
+import { parseUpstream, type Upstream } from './upstream-url.js';
 
 export interface Destination {
   host: string;

@@ -2,7 +2,8 @@ import { Agent, buildConnector, type Dispatcher } from 'undici';
 import type { Connector } from './connector.js';
 import type { Reporter } from './decision.js';
 import { normalizeHost, portOf } from './hosts.js';
-import { absoluteTarget, type Upstream } from './upstream.js';
+import { absoluteTarget } from './upstream.js';
+import type { Upstream } from './upstream-url.js';
 
 /** undici takes headers as a flat list, as pairs or as an object. */
 function flatten(headers: Dispatcher.DispatchOptions['headers']): string[] {
