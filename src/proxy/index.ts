@@ -13,6 +13,8 @@ export interface RunningProxy {
   url: string;
   /** Absent on a Unix socket. */
   port?: number;
+  /** Serves a connection that the listener accepted before it was taken over. */
+  serve(socket: Socket): void;
   /** Stops listening, gives requests and tunnels under way `graceMs` to finish, and then cuts them. */
   close(graceMs?: number): Promise<void>;
 }
@@ -69,6 +71,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     ...(typeof bound === 'string'
       ? { url: `unix:${bound}` }
       : { url: `http://${authorityOf(bound.address, bound.port)}`, port: bound.port }),
+    serve: (socket) => void server.emit('connection', socket),
     async close(graceMs = PROXY_DEFAULTS.graceMs): Promise<void> {
       if (server.listening) server.close();
       clients.closeUnused();

@@ -1,3 +1,4 @@
+import type { Server } from 'node:net';
 import type { AdmitOptions } from '../guard/admit.js';
 import type { BlockedCode, Decision } from '../guard/decision.js';
 
@@ -12,8 +13,8 @@ export interface ProxyDecision extends Omit<Decision, 'code'> {
 }
 
 export interface ProxyOptions extends AdmitOptions {
-  /** A TCP address, where port 0 takes a free one, or the path of a Unix socket. */
-  listen: { host: string; port: number } | { path: string };
+  /** A TCP address, where port 0 takes a free one, the path of a Unix socket, or a listener to take over. */
+  listen: { host: string; port: number } | { path: string } | Server;
   /** `user:password` that clients must send. */
   credentials?: string;
   /** The host lists only mark decisions with `wouldRefuse`. Addresses are refused as always. */

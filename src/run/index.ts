@@ -1,14 +1,16 @@
-import type { Server } from 'node:net';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:net';
 import { UsageError } from '../errors.js';
 import { authorityOf } from '../guard/hosts.js';
 import type { PolicyOptions } from '../guard/policy.js';
-import { type ProxyDecision, type ProxyOptions, startProxy } from '../proxy/index.js';
+import type { ProxyDecision } from '../proxy/index.js';
 import { CannotSeal, type Sealed } from '../sealed/index.js';
 import { download, launcherOf } from '../sealed/prefetch.js';
 import { type CommandLine, findProgram, startsElsewhere } from '../sealed/programs.js';
 import { type Ending, runChild } from './child.js';
 import { proxiedEnvironment, proxyVariableIn } from './environment.js';
 import { forward, type Route } from './forward.js';
+import { lazyProxy } from './lazy-proxy.js';
 import { guardedResolver } from './resolver.js';
 
 export interface RunOptions {
@@ -42,9 +44,6 @@ async function withPackage(line: CommandLine, within: string | undefined, { warn
   return launcher.offline;
 }
 
-/** `server.listen` takes a listening server as well as an address, and goes on with its socket. */
-const adopt = (listener: Server): ProxyOptions['listen'] => listener as unknown as ProxyOptions['listen'];
-
 function checkCommand({ command }: CommandLine): void {
   const elsewhere = startsElsewhere(command);
   if (elsewhere) throw new UsageError(`${elsewhere}. Use atalaya run there, or point the server at atalaya proxy`);
@@ -63,16 +62,19 @@ export async function run(line: CommandLine, sealing: Promise<Sealed>, options: 
     const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
     if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
 
-    let listen: ProxyOptions['listen'] = { host: '127.0.0.1', port: 0 };
+    let listener: Server;
     if (sealed) {
       const forwarding = await forward(sealed, routes, onDecision);
       cleanUp.push(forwarding.close);
       const names = sealed.serveNames(guardedResolver(guard, forwarding.addresses, onDecision));
-      listen = adopt((await Promise.all([sealed.listen('127.0.0.1', 0), names]))[0]);
+      [listener] = await Promise.all([sealed.listen('127.0.0.1', 0), names]);
       sealed.stopMakingSockets();
+    } else {
+      listener = createServer().listen(0, '127.0.0.1');
+      await once(listener, 'listening');
     }
-    const proxy = await startProxy({ ...guard, listen, onDecision });
-    cleanUp.push(() => proxy.close(0));
+    const proxy = lazyProxy(listener, { ...guard, onDecision }, warn);
+    cleanUp.push(proxy.close);
 
     const direct = routes.map(({ host, port }) => authorityOf(host, port));
     const env = proxiedEnvironment(process.env, proxy.url, direct);

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openStage } from '../../src/probe/stage.js';
 import { asOrdinaryUser, isRunning, ownTemp, withoutNamespaces } from '../sealed/support.js';
@@ -14,6 +16,8 @@ const CLIENTS = {
   'an agent of its own': (url: string) =>
     `(await require('axios').get('${url}', { proxy: false, httpAgent: new (require('http').Agent)({ keepAlive: true }) })).data`,
 };
+
+const sha1 = (data: string | Buffer) => createHash('sha1').update(data).digest('hex');
 
 describe.each([
   ['sealed', () => process.env],
@@ -31,6 +35,30 @@ describe.each([
     const refused = await runNode([], CLIENTS[client](canary.url), options);
     expect(refused.stdout).toContain('403');
     expect(decisionsIn(refused.stderr)).toMatchObject([{ allowed: false, host: '127.0.0.1', code: 'address' }]);
+    expect(canary.connections).toBe(0);
+  });
+
+  test('connections that come while the proxy loads lose nothing, and are checked', async () => {
+    const echo = await site('127.0.0.1', async (request, response) => response.end(sha1(await buffer(request))));
+    const canary = await site();
+    const script = `{
+      const { hostname, port } = new URL(process.env.http_proxy), body = [...Array(50000).keys()].join(' ');
+      const send = (text) => require('stream/consumers').text(require('net').connect(port, hostname).end(text));
+      const post = (target) => 'POST ' + target + ' HTTP/1.0\\r\\ncontent-length: ' + body.length + '\\r\\n\\r\\n' + body;
+      require('net').connect(port, hostname, function () { this.resetAndDestroy(); });
+      const plain = require('net').connect(port, hostname);
+      plain.write(post('${echo.url}'));
+      return JSON.stringify(await Promise.all([
+        send('CONNECT 127.0.0.1:${echo.port} HTTP/1.1\\r\\n\\r\\n' + post('/')),
+        send('CONNECT localhost:${canary.port} HTTP/1.1\\r\\n\\r\\n'),
+        require('stream/consumers').text(plain),
+      ]));
+    }`;
+    const { stdout } = await runNode(['--allow-address', '127.0.0.1', '--deny-host', 'localhost'], script, {
+      env: envOf(),
+    });
+    const digest = expect.stringContaining(sha1([...Array(50_000).keys()].join(' ')));
+    expect(JSON.parse(stdout)).toEqual([digest, expect.stringContaining('403'), digest]);
     expect(canary.connections).toBe(0);
   });
 
