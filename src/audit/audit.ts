@@ -62,7 +62,7 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
   const { signal } = options;
   await checkOptions(options);
   const config = options.config && (await (await import('./config-file.js')).readConfigFile(options.config));
-  const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm);
+  const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm, options.proxyUrl);
   const { servers: inputs, files, findings } = await readInputs([targets].flat(), options);
   const names = inputs.map(nameOf);
   const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>

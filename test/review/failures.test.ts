@@ -192,9 +192,11 @@ test('a proxy carries the review, except to this machine', async () => {
   const proxyUrl = await listen(proxy);
   // The same endpoint, spelled so that it does not pass for this machine.
   for (const address of [url, url.replace('127.0.0.1', '[::ffff:7f00:1]')]) {
-    const server = await plainServer();
-    await createReviewer({ url: address, model: 'small' }, proxyUrl).review(server);
-    expect(server.review.status).toBe('complete');
+    const { servers } = await audit(
+      { catalog: HONEST, name: 'notes' },
+      { llm: { url: address, model: 'small' }, proxyUrl },
+    );
+    expect(servers[0].review.status).toBe('complete');
   }
   expect(tunnels).toEqual([`[::ffff:7f00:1]:${new URL(url).port}`]);
 });
