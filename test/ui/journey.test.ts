@@ -182,7 +182,7 @@ test("a dropped file gets the LLM's review only when asked, and its words are ma
     reasoning: 'One tool gives orders.',
     findings: [claim],
     comments: [{ finding: 'F1', comment: 'I agree.' }],
-    score: 8,
+    score: 1,
   };
   const endpoint = await serve((_, response) =>
     sendJson(response, {
@@ -210,6 +210,7 @@ test("a dropped file gets the LLM's review only when asked, and its words are ma
   await page.getByText('I agree.').waitFor();
   await click('LLM review');
   await page.getByText('1,234 in, 56 out').waitFor();
+  await page.getByText(/Caution: .*may have fooled it/).waitFor();
   await expectUsable();
   await click(/LLM's finding/);
   expect(await page.locator('mark').textContent()).toBe(claim.quote);

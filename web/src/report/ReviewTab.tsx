@@ -6,6 +6,7 @@ import { Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';
 import { inOrder } from '../parts/in-order.js';
 import { Score } from '../parts/Severity.js';
+import { Notice } from '../parts/States.js';
 import { FullText, Message, Name } from '../parts/Text.js';
 import { findingPath, type View } from './entries.js';
 import { FindingRow } from './FindingRow.js';
@@ -21,6 +22,11 @@ function ServerReview({ view, server, review }: { view: View; server: ServerRepo
         <h3 className="display">
           The model's opinion of <Name text={server.name} />
         </h3>
+        {review.caution && (
+          <Notice>
+            <Message text={`Caution: ${review.caution}`} />
+          </Notice>
+        )}
         {review.reasoning && (
           <blockquote>
             <FullText text={review.reasoning} />
