@@ -124,6 +124,22 @@ test('a probe calls no tool before its plan is confirmed', async () => {
   expect(server.methods()).toContain('tools/call');
 });
 
+test("a probe's plan shows no secret, even one that the server repeats", async () => {
+  const ui = await startUi();
+  const secret = 'hunter2hunter2';
+  const url = { type: 'string' };
+  const server = scripted({
+    tools: [
+      tool(`fetch_${secret}`, 'Fetches a URL.', { [`${secret}_url`]: url, key: { type: 'string', default: secret } }),
+      tool(`delete_${secret}`, 'Deletes a page.', { url }),
+    ],
+  });
+  const source = { from: 'command', command: commandOf(server), env: `API_TOKEN=${secret}` };
+  const plan = await ui.settled(await ui.answer(await ui.begin(source, { kind: 'probe' }), [0]));
+  expect(plan.question).toMatchObject({ about: 'probe', tools: [{ parameters: [{}] }], skipped: [{}] });
+  expect(JSON.stringify(plan)).not.toContain(secret);
+});
+
 test('an audit uses the lock file of the folder that the UI was started in', async () => {
   const ui = await startUi({ home: scratch({ 'notes.json': [HONEST] }) });
   await atalaya(['pin', 'notes.json'], { cwd: ui.home });

@@ -2,28 +2,31 @@ import type { LiveTarget } from '../../catalog/target.js';
 import { type ProbePlan, type ProbeProgress, planProbe, probe } from '../../probe/index.js';
 import { describeProbeTarget } from '../../probe/target.js';
 import type { Report } from '../../report/schema.js';
+import { createMask, type Mask } from '../../text/mask.js';
 import type { ProbeQuestion, Step } from '../protocol.js';
 import type { RunRequest } from './request.js';
 import type { Run } from './run.js';
 
-/** Leaves out the plan's target, which holds the secrets. */
-function questionFor({ source, mode, reason, tools, skipped }: ProbePlan): ProbeQuestion {
+/** Leaves out the plan's target and arguments, which hold secrets. A server may repeat one in its names too. */
+function questionFor({ source, mode, reason, tools, skipped }: ProbePlan, mask: Mask): ProbeQuestion {
   const shown = tools.map(({ name, parameters }) => ({
-    name,
-    parameters: parameters.map(({ pointer, cases }) => ({ pointer, cases })),
+    name: mask(name),
+    parameters: parameters.map(({ pointer, cases }) => ({ pointer: mask(pointer), cases })),
   }));
-  return { about: 'probe', source, mode, reason, tools: shown, skipped };
+  const leftAlone = skipped.map((tool) => ({ name: mask(tool.name), reason: mask(tool.reason) }));
+  return { about: 'probe', source, mode, reason, tools: shown, skipped: leftAlone };
 }
 
-function stepFor(name: string, progress: ProbeProgress): Step {
+function stepFor(name: string, progress: ProbeProgress, mask: Mask): Step {
   if (progress.phase !== 'calling') return { name, phase: 'connecting', detail: progress.phase };
-  const detail = `${progress.tool}: ${progress.case}`;
+  const detail = `${mask(progress.tool)}: ${progress.case}`;
   return { name, phase: 'probing', detail, fraction: progress.done / progress.total };
 }
 
 export async function probeWork(run: Run, request: RunRequest, target: LiveTarget): Promise<Report> {
-  const { name } = describeProbeTarget(target);
-  const options = { signal: run.signal, onProgress: (step: ProbeProgress) => run.show(0, stepFor(name, step)) };
+  const { name, secrets } = describeProbeTarget(target);
+  const mask = createMask(secrets);
+  const options = { signal: run.signal, onProgress: (step: ProbeProgress) => run.show(0, stepFor(name, step, mask)) };
   const plan = await planProbe(target, {
     ...options,
     ...(request.tools?.length && { tools: request.tools }),
@@ -31,6 +34,6 @@ export async function probeWork(run: Run, request: RunRequest, target: LiveTarge
     ...(request.timeoutSeconds && { timeoutMs: Math.ceil(request.timeoutSeconds * 1000) }),
     ...(!request.slow && { slowLimitMs: 0 }),
   });
-  const chosen = new Set(await run.confirm(questionFor(plan)));
+  const chosen = new Set(await run.confirm(questionFor(plan, mask)));
   return probe({ ...plan, tools: plan.tools.filter((_, position) => chosen.has(position)) }, options);
 }
