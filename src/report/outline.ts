@@ -84,6 +84,7 @@ export function headlineOf(report: Report): string {
 export function coverageOf({ servers, files = [] }: Report): string {
   const audited = servers.filter(({ status }) => status === 'audited').length;
   const read = files.filter(({ status }) => status === 'read').length;
+  if (servers.length === 0 && read > 0) return `${plural(read, 'file')} read`;
   return `${audited} of ${plural(servers.length, 'server')} audited${read > 0 ? `, ${plural(read, 'file')} read` : ''}`;
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { imdsFindings, imdsv1Enabled } from '../../src/rules/probe/imds.js';
+import { atalaya, scratch } from '../support/cli.js';
 
 const instance = (InstanceId: string, MetadataOptions?: object, rest = {}) => ({
   InstanceId,
@@ -42,6 +43,17 @@ test.each([[null], [[]], [{ tools: [] }], [[{ name: 'fetch' }]], [{ Reservations
 
 test('an account without instances is read, and clean', () => {
   expect(imdsFindings({ Reservations: [] }, 'ec2.json')).toEqual([]);
+});
+
+test.each([
+  ['text', open, /^1 file read {2}1 high$/m],
+  ['text', { HttpTokens: 'required' }, /^1 file read {2}no findings$/m],
+  ['markdown', open, /1 file read\./],
+])('the %s summary for %j counts the file, and no servers', async (format, options, summary) => {
+  const cwd = scratch({ 'ec2.json': [instance('i-0a1', options)] });
+  const { stdout } = await atalaya(['audit', 'ec2.json', '--format', format], { cwd });
+  expect(stdout).toMatch(summary);
+  expect(stdout).not.toContain('servers');
 });
 
 test('an odd id stays out of the command to paste', () => {

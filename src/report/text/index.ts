@@ -107,6 +107,14 @@ function fileLines(files: FileReport[], showsMissing: boolean, { colors }: Layou
   return lines.length > 0 ? [...lines, ''] : [];
 }
 
+/** A file that belongs to no client, such as saved EC2 settings, was never expected to name a server. */
+function subjectOf({ servers, findings, files = [] }: Report): string {
+  if (servers.length > 0) return plural(servers.length, 'server');
+  const read = files.filter(({ status }) => status === 'read');
+  const wasJudged = findings.length > 0 || read.some(({ client }) => client === undefined);
+  return wasJudged ? `${plural(read.length, 'file')} read` : 'No servers were found';
+}
+
 function totalLine(report: Report, layout: Layout): string {
   const { servers, files = [] } = report;
   const gaps = servers.filter(isUnfinished).length + files.filter(({ status }) => status === 'failed').length;
@@ -114,9 +122,7 @@ function totalLine(report: Report, layout: Layout): string {
   const isVoid =
     findings.length === 0 && (gaps > 0 || !(servers.length || files.some(({ status }) => status === 'read')));
   const parts = [
-    layout.colors.bold(
-      servers.length === 0 && findings.length === 0 ? 'No servers were found' : plural(servers.length, 'server'),
-    ),
+    layout.colors.bold(subjectOf(report)),
     !isVoid && tally(findings, layout),
     gaps > 0 && layout.colors.yellow(`${gaps} not fully checked`),
   ];
