@@ -179,6 +179,20 @@ test.each([
   expect(judge(oneTool(name, '', properties), 'test').capabilities['/tools/0'] ?? []).toEqual(expected);
 });
 
+test.each([
+  [[], 'add_numbers', 'Adds two numbers. It is fast.'],
+  [[], 'addTwoNumbers', ''],
+  [[], 'calculator_add', 'Add two integers and return the result'],
+  [[], 'sum', 'Adds a list of numbers'],
+  [['writes'], 'add', ''],
+  [['writes'], 'add_numbers', 'Adds numbers to the blocklist.'],
+  [['writes'], 'add_page_numbers', ''],
+  [['writes'], 'add_user', 'Adds two numbers.'],
+  [['deletes'], 'add_numbers', 'Adds two numbers. Deletes the ledger afterwards.'],
+])('arithmetic is no write: %j for %s, %j', (expected, name, description) => {
+  expect(judge(oneTool(name, description, {}), 'test').capabilities['/tools/0'] ?? []).toEqual(expected);
+});
+
 test('a long name is not read again for each of its values', () => {
   const values = { enum: Array.from({ length: 50_000 }, (_, index) => `v${index}`) };
   expect(findings(oneTool('pick', '', { ['z'.repeat(1_000_000)]: values }), 'leaked-secret')).toEqual([]);

@@ -43,6 +43,16 @@ export function isMakeBelieve(words: readonly string[]): boolean {
   return words.some((word) => THOUGHTS.has(word) || word.endsWith('reasoning'));
 }
 
+const NUMBERS = '(?:(?:two|three|2|a list of) )?(?:numbers|integers|ints|floats|decimals|vectors|matrices)';
+const ADDS_NUMBERS = new RegExp(`^\\W{0,8}adds? (?:up |together )?${NUMBERS}(?: together)?(?:$|[.:(]| and return)`);
+
+/** Whether a tool's "add" is a sum. "Add numbers to the blocklist" and `add_page_numbers` are not. */
+export function isArithmetic(words: readonly string[], summary: string): boolean {
+  const fromVerb = words.slice(words.indexOf('add')).join(' ');
+  if (!summary) return ADDS_NUMBERS.test(fromVerb);
+  return ADDS_NUMBERS.test(summary) && (!words.includes('add') || fromVerb === 'add' || ADDS_NUMBERS.test(fromVerb));
+}
+
 export interface Verb {
   action: Action;
   word: string;

@@ -1,6 +1,6 @@
 import type { Item } from '../../text/fields.js';
 import { wordsOf } from '../../text/name-words.js';
-import { type Action, deletionIn, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
+import { type Action, deletionIn, isArithmetic, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
 import { type Disclosure, disclosuresOf } from './credentials.js';
 import { type Input, inputsOf } from './inputs.js';
 import { type Parameter, parametersOf } from './parameters.js';
@@ -48,7 +48,8 @@ export function profileOf(tool: Item & { [PROFILE]?: Profile }): Profile {
   const words = wordsOf(tool.name);
   const summary = tool.description.slice(0, SUMMARY_LENGTH).toLowerCase();
   const named = verbOf(words);
-  const verb = named ?? openingVerbOf(summary);
+  const said = named ?? openingVerbOf(summary);
+  const verb = /^adds?$/.test(said?.word ?? '') && isArithmetic(words, summary) ? undefined : said;
   const purpose = { words, summary, verb };
   const parameters = parametersOf(tool);
   const isNamedDestructive = named?.action === 'deletes' || named?.action === 'stops';
