@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parseToml } from '../../src/clients/syntax/toml.js';
+import { parseYaml } from '../../src/clients/syntax/yaml.js';
 import { read, TOKEN } from './support.js';
 
 const FILES = {
@@ -68,10 +69,20 @@ test.each([
   ['config.toml', `${'a.'.repeat(300)}a = 1`, 'more than 200 levels'],
   ['config.yaml', `${'['.repeat(300)}${']'.repeat(300)}`, 'more than 200 levels'],
   ['config.yaml', `${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'more than 200 levels'],
+  ['config.yaml', `a: 1\nb: ${'['.repeat(1_000_000)}`, 'more than 200 levels deep at line 2'],
+  ['config.yaml', `[]\n${']'.repeat(1_000_000)}`, 'invalid YAML at line 2'],
+  ['config.yaml', '- '.repeat(500_000), 'more than 200 levels'],
+  ['config.yaml', 'a: 1\n---\nb: 2\n', 'line 2: more than one document'],
   ['config.yaml', '#'.repeat(2 ** 20 + 1), 'larger than 1 MiB'],
 ])('broken file %# is refused with its line and cause, and without its text', (file, text, message) => {
   expect(() => read(file, text)).toThrow(message);
   expect(() => read(file, text)).not.toThrow(TOKEN);
+});
+
+test('YAML may nest up to the limit, and no further', () => {
+  const nested = (levels: number) => `${'{a: '.repeat(levels)}1${'}'.repeat(levels)}`;
+  expect(parseYaml(nested(200)).members).toHaveLength(1);
+  expect(() => parseYaml(nested(201))).toThrow('more than 200 levels');
 });
 
 test('aliases that multiply are refused', () => {

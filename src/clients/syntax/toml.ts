@@ -7,13 +7,15 @@ const TOKEN =
 /** The line on which each key or item first appears. */
 interface Outline {
   line: number;
+  depth: number;
   below: Map<string, Outline>;
   /** For an array of tables: the latest, which later headers refer to. */
   latest?: Outline;
 }
 
 function step(outline: Outline, key: string, line: number): Outline {
-  const next = outline.below.get(key) ?? { line, below: new Map() };
+  if (outline.depth >= DEEPEST) throw tooDeep(line);
+  const next = outline.below.get(key) ?? { line, depth: outline.depth + 1, below: new Map() };
   outline.below.set(key, next);
   return next;
 }
@@ -24,7 +26,7 @@ function keyOf(token: string): string {
 
 /** The parser keeps no positions, so this walks the text again. It relies on the text being valid. */
 function outlineOf(text: string): Outline {
-  const root: Outline = { line: 1, below: new Map() };
+  const root: Outline = { line: 1, depth: 0, below: new Map() };
   const open: { outline: Outline; isArray: boolean }[] = [];
   let table = root;
   let current = root;

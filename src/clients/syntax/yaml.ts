@@ -15,12 +15,29 @@ export function parseYaml(text: string): Node {
   // Few configs are YAML, and loading the parser would slow the start for all the others.
   const yaml: typeof Yaml = createRequire(import.meta.url)('yaml');
   const lineCounter = new yaml.LineCounter();
-  // Pretty errors quote the line, which may hold a secret. The check for unique keys takes quadratic time.
-  const document = yaml.parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
-  const [error] = document.errors;
-  if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(error.pos[0]));
+
+  /** The parser is fed by hand, so that it stops at the limit instead of building all the levels first. */
+  function* tokens(): Generator<Yaml.CST.Token> {
+    const parser = new yaml.Parser(lineCounter.addNewLine);
+    lineCounter.addNewLine(0);
+    for (const lexeme of new yaml.Lexer().lex(text)) {
+      for (const token of parser.next(lexeme)) {
+        yield token;
+        // Only the first error is told, and a file can hold a million.
+        if (token.type === 'error') return;
+      }
+      // The stack also holds the document and the outermost value.
+      if (parser.stack.length > DEEPEST + 2) throw tooDeep(lineAt(parser.offset));
+    }
+    yield* parser.end();
+  }
+
+  // The check for unique keys takes quadratic time.
+  const [document, another] = new yaml.Composer({ uniqueKeys: false }).compose(tokens(), true, text.length);
+  const [error] = document?.errors ?? [];
   if (error) throw syntaxError('YAML', lineAt(error.pos[0]), causeOf(error));
+  if (another) throw syntaxError('YAML', lineAt(another.range[0]), 'more than one document');
 
   const anchors = new Map<string, Measured>();
   let aliased = 0;
@@ -57,7 +74,7 @@ export function parseYaml(text: string): Node {
     if (source.anchor) anchors.set(source.anchor, result);
     return result;
   }
-  return convert(document.contents, 0, 1).node;
+  return convert(document?.contents, 0, 1).node;
 }
 
 /** Applies `<<` keys: a map's own members win, then the earlier of the merged maps. */
@@ -78,7 +95,6 @@ function merged(pairs: [key: Node, value: Node][]): [string, Node][] {
 }
 
 /** Some of the parser's messages end by quoting the file. */
-function causeOf({ code, message }: Yaml.YAMLError): string {
-  if (code === 'MULTIPLE_DOCS') return 'more than one document';
+function causeOf({ message }: Yaml.YAMLError): string {
   return message.replace(/: .*/s, '').replace(/^./, (first) => first.toLowerCase());
 }
