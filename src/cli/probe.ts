@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Progress } from '../audit/options.js';
 import { isObject, type JsonObject } from '../catalog/model.js';
 import { UsageError } from '../errors.js';
 import { type ProbePlan, type ProbeProgress, type ProbeTarget, planAndProbe } from '../probe/index.js';
 import { DEFAULT_SLOW_LIMIT_MS } from '../probe/plan.js';
 import { planLines } from '../probe/plan-text.js';
 import { addConnectionFlags, type ConnectionFlags } from './flags.js';
-import { showProgress } from './progress.js';
+import { type DisplayedProgress, showProgress } from './progress.js';
 import { addReportFlags, finishWith, type ReportFlags } from './reporting.js';
 import { canAsk, confirm, untilInterrupted } from './terminal.js';
 
@@ -49,15 +48,13 @@ function targetOf(word: string | undefined, [command, ...args]: string[], flags:
   throw new UsageError('give your server: atalaya probe -- node server.js, or atalaya probe http://localhost:3000/mcp');
 }
 
-/** The display is the audit's, which prints any phase as it is. */
-function forDisplay(step: ProbeProgress): Progress {
-  const phase = (step.phase === 'calling' ? step.case : step.phase) as Progress['phase'];
-  if (step.phase !== 'calling') return { index: 0, total: 1, name: 'server', phase };
+function forDisplay(step: ProbeProgress): DisplayedProgress {
+  if (step.phase !== 'calling') return { index: 0, total: 1, name: 'server', phase: step.phase };
   return {
     index: 0,
     total: 1,
     name: `${step.tool} ${step.parameter}`,
-    phase,
+    phase: step.case,
     detail: `${step.done + 1} of ${step.total}`,
   };
 }

@@ -5,8 +5,11 @@ const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
 const MOST_LINES = 10;
 
+/** `waiting` is not shown, `done` ends the line, and any other phase is printed as it is. */
+export type DisplayedProgress = Omit<Progress, 'phase'> & { phase: string };
+
 export interface ProgressDisplay {
-  update(progress: Progress): void;
+  update(progress: DisplayedProgress): void;
   /** Writes a message above the display. */
   say(message: string): void;
   stop(): void;
@@ -15,7 +18,7 @@ export interface ProgressDisplay {
 /** A line for each server at work, redrawn in place on stderr. Without a terminal it draws nothing. */
 export function showProgress(): ProgressDisplay {
   const { stderr } = process;
-  const working = new Map<number, Progress & { since: number }>();
+  const working = new Map<number, DisplayedProgress & { since: number }>();
   let [done, total, drawn, frame] = [0, 0, 0, 0];
   let timer: NodeJS.Timeout | undefined;
 

@@ -11,7 +11,7 @@ import { showProgress } from './progress.js';
 import { canAsk, confirm, untilInterrupted } from './terminal.js';
 
 export const LOCK_FILE = 'atalaya.lock';
-const CONFIG_FILE = 'atalaya.config.json';
+export const CONFIG_FILE = 'atalaya.config.json';
 
 export interface TargetFlags extends ConnectionFlags, GuardFlags {
   name?: string;

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import envPaths from 'env-paths';
 import { reveal } from '../text/reveal.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
-import { LOCK_FILE } from './targets.js';
+import { CONFIG_FILE, LOCK_FILE } from './targets.js';
 
 interface Flags extends GuardFlags {
   port?: number;
@@ -24,7 +24,7 @@ async function serve(flags: Flags): Promise<void> {
     llm: { url: flags.llmUrl, model: flags.llmModel },
     allowAddresses: allowAddresses && [...allowAddresses],
     proxyUrl,
-    findFiles: () => ({ lock: ifThere(LOCK_FILE), waivers: ifThere('atalaya.config.json') }),
+    findFiles: () => ({ lock: ifThere(LOCK_FILE), waivers: ifThere(CONFIG_FILE) }),
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void ui.close());
   process.stdout.write(`${ui.url}\n`);

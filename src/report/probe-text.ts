@@ -1,5 +1,6 @@
 import type picocolors from 'picocolors';
 import { clip, reveal } from '../text/reveal.js';
+import { groupBy } from './outline.js';
 import type { ProbeResult } from './probe-schema.js';
 import type { ServerReport } from './schema.js';
 
@@ -8,15 +9,6 @@ type Colors = ReturnType<typeof picocolors.createColors>;
 /** More columns would wrap in a terminal, so further parameters get a matrix of their own. */
 const COLUMNS = 3;
 const LONGEST_HEADING = 26;
-
-function groupBy(results: ProbeResult[], keyOf: (result: ProbeResult) => string): Map<string, ProbeResult[]> {
-  const groups = new Map<string, ProbeResult[]>();
-  for (const result of results) {
-    const key = keyOf(result);
-    if (!groups.get(key)?.push(result)) groups.set(key, [result]);
-  }
-  return groups;
-}
 
 const labelOf = ({ tool, parameter }: ProbeResult): string => reveal(`${tool} ${parameter}`);
 
