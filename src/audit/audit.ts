@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { describeTarget } from '../catalog/describe.js';
+import { isObject } from '../catalog/model.js';
 import { fileProblem } from '../files/read-text.js';
 import type { Report } from '../report/schema.js';
 import { scoreOf } from '../report/score.js';
@@ -45,13 +46,21 @@ async function comparePins(report: Report, file: string): Promise<void> {
   }
 }
 
-async function waive(report: Report, config: Config): Promise<void> {
+async function waive(report: Report, config: Config): Promise<string[]> {
   const { applyWaivers } = await import('./waivers.js');
   const notices = applyWaivers(report, config, new Date().toISOString().slice(0, 10));
   if (!config.trusted && config.consent.length > 0) {
     notices.push(`${config.path}: its consent was not applied: only a file named with --config can give it`);
   }
-  if (notices.length > 0) report.notices = notices;
+  return notices;
+}
+
+/** The rules cannot find again what a probe or a model found, and its absence must not pass for a fix. */
+function noticeOfLostFindings(input: Input): string[] {
+  const earlier = input.from === 'saved' ? input.saved.earlier : undefined;
+  const findings: unknown[] = Array.isArray(earlier?.findings) ? earlier.findings : [];
+  if (!findings.some((finding) => isObject(finding) && finding.origin !== 'rule')) return [];
+  return [`${nameOf(input)}: only its catalog was judged again, so the report's probe and LLM findings are left out`];
 }
 
 /**
@@ -100,7 +109,8 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
   };
   await judgeEachClient(report, judged);
   if (options.lock) await comparePins(report, options.lock);
-  if (config) await waive(report, config);
+  const notices = [...inputs.flatMap(noticeOfLostFindings), ...(config ? await waive(report, config) : [])];
+  if (notices.length > 0) report.notices = notices;
   const { locateFindings } = await rules;
   report.findings.sort(byImportance);
   report.servers.forEach((server, index) => {

@@ -28,7 +28,7 @@ function readSaved({ catalog, problems, earlier }: SavedCatalog): Reading {
   const facts = typeof earlier?.protocolVersion === 'string' ? { protocolVersion: earlier.protocolVersion } : {};
   const earlierProblem = `the earlier report says: ${String(earlier?.problem ?? earlier?.status)}`;
   if (earlier?.status === 'failed' || earlier?.status === 'not-connected') {
-    return { status: earlier.status, problem: earlierProblem };
+    return { status: earlier.status, problem: earlierProblem, ...(earlier.skipped === true && { skipped: true }) };
   }
   const all = [...(earlier?.status === 'incomplete' ? [earlierProblem] : []), ...problems, ...trimToLimits(catalog)];
   return {

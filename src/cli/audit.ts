@@ -15,7 +15,7 @@ interface AuditFlags extends TargetFlags, ReportFlags {
 
 export function configure(command: Command, afterDashes: string[]): void {
   addReportFlags(addTargetFlags(command))
-    .option('--no-connect', 'check client configs alone, and start or contact nothing')
+    .option('--no-connect', 'check client configs alone, and start or contact none of their servers')
     .option('--lock <file>', `compare with this lock file (default: ${LOCK_FILE}, if it is there)`)
     .option('--no-lock', 'compare with no lock file')
     .option('--llm', "add an LLM's review; this sends the catalogs to it")

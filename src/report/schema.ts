@@ -80,7 +80,10 @@ export const reportSchema = z
     findings: z.array(findingSchema).describe('About a whole setup or a file, not one server'),
     servers: z.array(serverSchema),
     files: z.array(fileSchema).optional().describe('Client configs and other files, not catalogs, that were tried'),
-    notices: z.array(z.string()).optional().describe('Waivers and consent that were not applied, and why'),
+    notices: z
+      .array(z.string())
+      .optional()
+      .describe('Waivers, consent and earlier findings that were not applied, and why'),
   })
   .meta({ title: 'Atalaya report' });
 

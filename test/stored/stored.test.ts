@@ -43,7 +43,10 @@ describe.for(RELEASES)('the files of release %s', (release) => {
 
   test.for(REPORTS)('the %s report can be audited again', async (id) => {
     const again = await auditIn(copy('reports'), `${id}.json`);
-    expect(catalogsOf(again)).toEqual(catalogsOf(readJson(stored, 'reports', `${id}.json`)));
+    const report = readJson(stored, 'reports', `${id}.json`);
+    expect(catalogsOf(again)).toEqual(catalogsOf(report));
+    expect(again.servers.map(({ skipped }) => skipped)).toEqual(report.servers.map(({ skipped }) => skipped));
+    expect(again.notices).toEqual(id === 'setup' ? undefined : [expect.stringContaining('findings are left out')]);
   });
 
   test('the history lists, opens and compares its audits', async () => {
