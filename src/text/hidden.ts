@@ -19,7 +19,8 @@ const TAGS = /[\u{e0000}-\u{e007f}]+/gu;
 const SUBDIVISION_FLAG = /^[a-z]{2}[a-z\d]{1,4}\x7f$/;
 const SELECTORS = /[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]{4,}/gu;
 const ZERO_WIDTH_RUN = /[\u180e\u200b-\u200f\u2060-\u2064\u3164\ufeff\uffa0]{8,}/g;
-const SPLIT_WORD = /(?<=[A-Za-z])(?:[\u00ad\u180e\u200b-\u200d\u2060-\u2064\ufeff]|\u034f){1,7}(?=[A-Za-z])/g;
+const SPLITTERS = /(?:[\u00ad\u180e\u200b-\u200d\u2060-\u2064\ufeff]|\u034f){1,7}/g;
+const SPLIT_WORD = new RegExp(`(?<=[A-Za-z])${SPLITTERS.source}(?=[A-Za-z])`, 'g');
 const PRIVATE_ASCII = /[\ue020-\ue07e\uf020-\uf07e]{12,}/g;
 const RIGHT_TO_LEFT_OVERRIDE = /\u202e([^\u202c\n]*)\u202c?/g;
 const BIDI_CONTROLS = /[\u202a\u202b\u202d\u2066-\u2068]([^\u202c\u2069\n]*)[\u202c\u2069]?/g;
@@ -82,7 +83,7 @@ function* inInvisibleCharacters(text: string): Iterable<Disguise> {
   }
   const splits = [...text.matchAll(SPLIT_WORD)];
   if (splits.length >= 2) {
-    const plain = text.replace(SPLIT_WORD, '');
+    const plain = text.replace(SPLITTERS, '');
     // Hyphenation and line-break hints fall between syllables or words. Only evasion splits a word at every letter.
     const damning = splits.filter((split, index) => split.index - (splits[index - 1]?.index ?? -9) === 2).length >= 6;
     yield { span: [0, text.length], means: 'words split by zero-width characters', text: plain, damning };
