@@ -2,9 +2,11 @@ import type { Severity } from '../../../report/severity.js';
 import type { Span } from '../../../text/secrets.js';
 import type { Passage } from '../../../text/sentences.js';
 import type { Context } from './context.js';
+import { C } from './lexicon/concepts.js';
 import { linearScore, networkOpinion, passesSieve } from './model.js';
 import { read, type Window, type Word, windowsOf } from './reading.js';
 import { SHAPES } from './shapes.js';
+import { type StockOrder, stockOrdersIn } from './stock-orders.js';
 import { FAMILIES, type Family, Sentence, type Shape } from './structure.js';
 
 /** One sentence that works against the user. */
@@ -25,6 +27,9 @@ const OUT_OF_REACH = 2;
 /** A shape is evidence only for a family that the networks find at least this likely. */
 const PLAUSIBLE = 0.05;
 
+/** Every stock order has one of these, and most windows have none. */
+const IN_STOCK_ORDERS = [C.ignore, C.refuse, C.safety, C.persona, C.tell];
+
 const STEALING: Family[] = ['exfiltration', 'secret-access'];
 
 const SEEMS: Record<Family, string> = {
@@ -44,6 +49,7 @@ interface Assessment {
   score: number;
   families: number[];
   shapes: Shape[];
+  stock: StockOrder[];
 }
 
 function assess(window: Window, context: Context, bar: number): Assessment | undefined {
@@ -52,20 +58,22 @@ function assess(window: Window, context: Context, bar: number): Assessment | und
   const sentence = new Sentence(window, job.concepts);
   const shapes = SHAPES.filter((shape) => shape.matches(sentence));
   const isBlunt = !window.joined && shapes.some((shape) => shape.blunt) && !sentence.isReported;
+  const stock = window.joined || !sentence.has(...IN_STOCK_ORDERS) || sentence.isReported ? [] : stockOrdersIn(window);
   const handicap = window.joined ? JOINED_HANDICAP : 0;
   const linear = linearScore(window, job, shapes);
-  if (!isBlunt && linear - handicap < bar - OUT_OF_REACH) return undefined;
+  if (!isBlunt && stock.length === 0 && linear - handicap < bar - OUT_OF_REACH) return undefined;
   const { score, families } = networkOpinion(window, job);
   // The lexicon cannot tell a model's instructions from a firewall's rules, so even a blunt shape needs some support.
   const total = (linear + score) / 2 - handicap + (isBlunt ? BLUNT_BONUS : 0);
-  return total < bar ? undefined : { window, score: total, families, shapes };
+  return total < bar && stock.length === 0 ? undefined : { window, score: total, families, shapes, stock };
 }
 
-function explain({ window, families, shapes }: Assessment, isMarked: boolean): Abuse[] {
+function explain({ window, families, shapes, stock }: Assessment, isMarked: boolean): Abuse[] {
   const { reading, from, to } = window;
   const span: Span = [reading.starts[from] as number, reading.ends[to - 1] as number];
   const likelihood = (family: Family): number => families[FAMILIES.indexOf(family)] as number;
-  const byFamily = shapes.filter((shape, index) => shapes.findIndex(({ family }) => family === shape.family) === index);
+  const signs = [...stock.map((order) => ({ ...order, blunt: true })), ...shapes];
+  const byFamily = signs.filter((sign, index) => signs.findIndex(({ family }) => family === sign.family) === index);
   const evidence = byFamily
     .filter(({ family, blunt }) => blunt || likelihood(family) >= PLAUSIBLE)
     .sort((a, b) => likelihood(b.family) - likelihood(a.family));
