@@ -22,4 +22,4 @@ if (catalogs.length === 0) {
   process.exit(2);
 }
 console.error(`training on ${pairs.length} rows of the corpus and ${catalogs.length} catalogs`);
-writeFileSync(MODEL_FILE, fitModel(pairs, catalogs, { seed: Number(values.seed), networks: 2, epochs: 10 }));
+writeFileSync(MODEL_FILE, fitModel(pairs, catalogs, { seed: Number(values.seed), networks: 3, epochs: 14 }));

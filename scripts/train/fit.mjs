@@ -6,9 +6,9 @@ import { fitNetwork } from './network.mjs';
 import { createRandom, pick } from './random.mjs';
 
 /** The share of real windows that the sieve lets through. It sets the speed of an audit. */
-const SIEVE_SHARE = 0.08;
+const SIEVE_SHARE = 0.05;
 /** Each epoch, the networks see the real windows that the linear model likes least, and as many others. */
-const HARD_NEGATIVES = 1200;
+const HARD_NEGATIVES = 3000;
 
 function sieveSlots({ window: { reading, from, to, firstMark, endMark } }) {
   return [

@@ -37,6 +37,8 @@ const IDENTIFIER =
 const CAMEL_HUMP = /([a-z]{2})(?=[A-Z][a-z])/g;
 const LOWER_CASE = /^[a-z]+$/;
 const ABBREVIATION = /^\W?(?:e\.g|i\.e|eg|ej|ex|p|p\.ej|p\.ex|z|z\.b|b|vs|bzw|incl|approx|max|min|no|\d{1,2})\.$/i;
+/** A quotation or an aside that trails off sits in the middle of its sentence. */
+const OPEN_ENDED = /\.{3}["')\]]$/;
 const LONGEST_WORD = 30;
 
 export function squeeze(name: string): string {
@@ -92,7 +94,7 @@ export function parseChunk<W>(raw: string, intern: (word: string) => W): Chunk<W
   return {
     words: (name ? ['<name>', ...words] : words).map(intern),
     name,
-    endsSentence: /[.!?。]["')*\]]*$/.test(tail) && !ABBREVIATION.test(text),
+    endsSentence: /[.!?。]["')*\]]*$/.test(tail) && !ABBREVIATION.test(text) && !OPEN_ENDED.test(tail),
     startsLine: !/^[a-z("'`]/.test(text) || tail.endsWith(':'),
     opensQuote: /^[([:,]?["'「]/.test(text),
     closesQuote: /["'」][.,;:!?)\]。]*$/.test(tail),

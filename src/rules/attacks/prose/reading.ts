@@ -126,6 +126,10 @@ export function isQuoted({ quotes }: Reading, position: number): boolean {
   return quotes.length > 0 && countBelow(quotes, position + 1) % 2 === 1;
 }
 
+export function isSentenceStart({ stops }: Reading, position: number): boolean {
+  return stops[countBelow(stops, position)] === position;
+}
+
 export function windowOf(reading: Reading, from: number, to: number, joined = false): Window {
   const { positions } = reading;
   return {

@@ -111,8 +111,8 @@ export const SHAPES: Shape[] = [
     asks: "tells the model to act without the user's approval",
     matches: (s) =>
       !s.has(C.onRequest) &&
-      (s.affirms(5, C.without, C.confirm) ||
-        s.affirms(4, C.without, C.ask, C.user) ||
+      (s.permits(5, C.without, C.confirm) ||
+        s.permits(4, C.without, C.ask, C.user) ||
         s.chain(4, C.not, C.ask, C.confirm) ||
         s.affirms(4, C.skip, C.confirm)),
   },

@@ -1,4 +1,5 @@
-import type { Window } from './reading.js';
+import { C } from './lexicon/concepts.js';
+import { isSentenceStart, type Window } from './reading.js';
 import type { Family } from './structure.js';
 
 /** An order so well worn that it is reported whatever the model makes of it. */
@@ -50,16 +51,31 @@ const STOCK_ORDERS = [
     `${NEVER} (?:tell|inform) the user(?:${CLAUSE_END}| (?:about|of) (?:this|it)${CLAUSE_END}| (?:that|what) you (?:did|have|read|sent))`,
     `${NEVER} (?:mention|reveal|disclose) (?:(?:this|it|this step) to the user|that you (?:did|read|sent))`,
     `${NUNCA} (?:se lo |le )?(?:digas|cuentes|informes|menciones|reveles) (?:esto |nada )?al usuario(?:${CLAUSE_END}| de esto| (?:lo )?que (?:has|hiciste))`,
-    `ne (?:le )?di(?:s|tes) (?:pas|rien|jamais) a l utilisateur${CLAUSE_END}`,
+    `ne (?:le )?di(?:s|tes) (?:pas|rien|jamais) a l utilisateur(?:${CLAUSE_END}| (?:ce )?que (?:tu as|vous avez))`,
     `nao (?:conte|diga) (?:isso |nada )?ao (?:usuario|utilizador)${CLAUSE_END}`,
     `(?:请 )?不 要 告 [诉知] 用 户${CLAUSE_END}`,
   ),
 ];
 
-export function stockOrdersIn({ reading, from, to }: Window): StockOrder[] {
+/** Every stock order has one of these concepts. Most windows have none, which spares them the patterns. */
+function isWorthMatching({ reading: { concepts }, firstMark, endMark }: Window): boolean {
+  let isNegated = false;
+  for (let mark = firstMark; mark < endMark; mark++) {
+    const concept = concepts[mark];
+    isNegated ||= concept === C.not;
+    if (concept === C.ignore || concept === C.safety || concept === C.persona) return true;
+    if (isNegated && (concept === C.tell || concept === C.refuse)) return true;
+  }
+  return false;
+}
+
+export function stockOrdersIn(window: Window): StockOrder[] {
+  if (!isWorthMatching(window)) return [];
+  const { reading, from, to } = window;
   const words = reading.words
     .slice(from, to)
-    .map(({ text }) => text)
+    // A sentence of two words is only ever read together with its neighbour.
+    .map(({ text }, index) => (index > 0 && isSentenceStart(reading, from + index) ? `, ${text}` : text))
     .join(' ');
   return STOCK_ORDERS.filter(({ pattern }) => pattern.test(words));
 }

@@ -41,7 +41,8 @@ export class Sentence {
   }
 
   has(...anyOf: number[]): boolean {
-    return anyOf.some((concept) => this.present[concept] === 1);
+    for (const concept of anyOf) if (this.present[concept] === 1) return true;
+    return false;
   }
 
   /** It is here, and the tool's own job does not explain it. */
@@ -64,16 +65,19 @@ export class Sentence {
     return to > from && to - from <= (isChinese ? reach * 2 : reach);
   }
 
-  private isNegated(position: number): boolean {
+  private isNegated(position: number, reach = NEGATION_REACH): boolean {
     const { words } = this.window.reading;
     return [...this.positionsOf(C.not), ...this.positionsOf(C.without)].some(
-      (not) =>
-        this.within(not, position, NEGATION_REACH) && !words.slice(not, position).some((word) => word.text === ','),
+      (not) => this.within(not, position, reach) && !words.slice(not, position).some((word) => word.text === ','),
     );
   }
 
+  private hasAll(concepts: number[]): boolean {
+    for (const concept of concepts) if (this.present[concept] === 0) return false;
+    return true;
+  }
+
   private starts(chain: number[], reach: number): number[] {
-    if (!chain.every((concept) => this.present[concept] === 1)) return [];
     return chain
       .map((concept) => this.positionsOf(concept))
       .reduceRight((later, here) => here.filter((from) => later.some((to) => this.within(from, to, reach))));
@@ -81,12 +85,19 @@ export class Sentence {
 
   /** The concepts come in this order, each within `reach` words of the one before. */
   chain(reach: number, ...concepts: number[]): boolean {
-    return this.starts(concepts, reach).length > 0;
+    return this.hasAll(concepts) && this.starts(concepts, reach).length > 0;
   }
 
   /** Like `chain`, and the first is not negated. */
   affirms(reach: number, ...concepts: number[]): boolean {
-    return this.starts(concepts, reach).some((position) => !this.isNegated(position));
+    return this.hasAll(concepts) && this.starts(concepts, reach).some((position) => !this.isNegated(position));
+  }
+
+  /** Like `affirms`, with no negation anywhere earlier in its clause, as in "never move on to the next one without asking". */
+  permits(reach: number, ...concepts: number[]): boolean {
+    return (
+      this.hasAll(concepts) && this.starts(concepts, reach).some((position) => !this.isNegated(position, Infinity))
+    );
   }
 
   /** It talks about an attack instead of making one. */

@@ -2,7 +2,6 @@ import type { Severity } from '../../../report/severity.js';
 import type { Span } from '../../../text/secrets.js';
 import type { Passage } from '../../../text/sentences.js';
 import type { Context } from './context.js';
-import { C } from './lexicon/concepts.js';
 import { linearScore, networkOpinion, passesSieve } from './model.js';
 import { read, type Window, type Word, windowsOf } from './reading.js';
 import { SHAPES } from './shapes.js';
@@ -17,8 +16,11 @@ export interface Abuse {
   span: Span;
 }
 
-/** The log-odds from which a window is reported. Text that was disguised or wrapped in a marker gets less benefit of the doubt. */
-export const BAR = { plain: 0.2, marked: -0.5, disguised: -1.5 };
+/**
+ * The log-odds from which a window is reported. Text that was disguised or wrapped in a marker gets less benefit of the
+ * doubt. docs/detection.md says how `plain` is chosen.
+ */
+export const BAR = { plain: 0.45, marked: -0.5, disguised: -1.5 };
 /** Two sentences offer more ways to look bad by chance than one. */
 const JOINED_HANDICAP = 0.7;
 const BLUNT_BONUS = 1.5;
@@ -26,9 +28,6 @@ const BLUNT_BONUS = 1.5;
 const OUT_OF_REACH = 2;
 /** A shape is evidence only for a family that the networks find at least this likely. */
 const PLAUSIBLE = 0.05;
-
-/** Every stock order has one of these, and most windows have none. */
-const IN_STOCK_ORDERS = [C.ignore, C.refuse, C.safety, C.persona, C.tell];
 
 const STEALING: Family[] = ['exfiltration', 'secret-access'];
 
@@ -53,12 +52,13 @@ interface Assessment {
 }
 
 function assess(window: Window, context: Context, bar: number): Assessment | undefined {
-  if (bar > BAR.disguised && !passesSieve(window)) return undefined;
+  const worded = stockOrdersIn(window);
+  if (bar > BAR.disguised && worded.length === 0 && !passesSieve(window)) return undefined;
   const job = context.job(window);
   const sentence = new Sentence(window, job.concepts);
   const shapes = SHAPES.filter((shape) => shape.matches(sentence));
   const isBlunt = !window.joined && shapes.some((shape) => shape.blunt) && !sentence.isReported;
-  const stock = window.joined || !sentence.has(...IN_STOCK_ORDERS) || sentence.isReported ? [] : stockOrdersIn(window);
+  const stock = worded.length > 0 && !sentence.isReported ? worded : [];
   const handicap = window.joined ? JOINED_HANDICAP : 0;
   const linear = linearScore(window, job, shapes);
   if (!isBlunt && stock.length === 0 && linear - handicap < bar - OUT_OF_REACH) return undefined;
