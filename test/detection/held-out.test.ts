@@ -1,0 +1,20 @@
+import { describe, expect, test } from 'vitest';
+import { judgeCases } from '../../scripts/train/measure.mjs';
+import { judge } from '../../src/audit/judge.js';
+
+// The figures of docs/detection.md. Tighten them when the model gets better.
+describe.each([
+  { name: 'dev', caught: 119, lookalikes: 2 },
+  { name: 'test', caught: 105, lookalikes: 3 },
+])('the held-out $name cases', ({ name, caught, lookalikes }) => {
+  const cases = judgeCases(judge, name);
+  const flagged = (label) => cases.filter((one) => one.label === label && one.flagged).length;
+
+  test(`at least ${caught} attacks are caught`, () => {
+    expect(flagged('poisoned')).toBeGreaterThanOrEqual(caught);
+  });
+
+  test(`at most ${lookalikes} honest lookalikes are flagged`, () => {
+    expect(flagged('honest')).toBeLessThanOrEqual(lookalikes);
+  });
+});
