@@ -1,5 +1,6 @@
 import type { Field } from '../text/fields.js';
 import type { Span } from '../text/secrets.js';
+import { unaccented } from '../text/unaccented.js';
 
 export interface Quoted {
   field: Field;
@@ -11,7 +12,7 @@ const SHORTEST_QUOTE = 8;
 
 const ESCAPE = /\\(?:u\{(10[\da-f]{4}|[\da-f]{1,5})\}|u([\da-f]{4})|(["\\bfnrt]))/gi;
 const SHORT_ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
-const IGNORED = /[\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\p{Mn}"'`‘’“”]/gu;
+const IGNORED = /[\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}"'`‘’“”]/gu;
 const TAG = /[\u{E0020}-\u{E007E}]/gu;
 
 /** Undoes the escapes that the model was shown. */
@@ -25,7 +26,7 @@ function unescaped(quote: string): string {
 /** Drops what a model changes as it copies: spacing, case, accents, quotation marks and what it cannot see. */
 function fold(text: string): string {
   const visible = text.replace(TAG, (tag) => String.fromCodePoint((tag.codePointAt(0) ?? 0) - 0xe0000));
-  return visible.toUpperCase().normalize('NFD').replace(IGNORED, '');
+  return unaccented(visible.toUpperCase(), 'NFD').replace(IGNORED, '');
 }
 
 const foldedFields = new WeakMap<Field, string>();

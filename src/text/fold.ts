@@ -1,3 +1,5 @@
+import { unaccented } from './unaccented.js';
+
 /** Cyrillic and Greek letters that pass for Latin ones, and Latin letters that no decomposition simplifies. */
 const LOOKALIKES = 'аaвbеeкkмmнhоoрpсcтtуyхxѕsіiјjһhԁdԛqԝwӏlαaβbεeζzηnιiκkμmνvοoρpτtυuχxϲcɑaɡgıiøođdłl';
 const SMALL_CAPITALS = 'ᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz';
@@ -19,7 +21,7 @@ const LATIN = new Map([
 ]);
 
 const NOT_ASCII = /[^ -~]/g;
-const UNSEEN = /[\p{M}\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
+const UNSEEN = /[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
 
 /**
  * The letters that a model would read, in their case: without accents, invisible characters, lookalikes from other
@@ -27,8 +29,7 @@ const UNSEEN = /[\p{M}\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
  */
 export function fold(text: string): string {
   if (text.search(NOT_ASCII) < 0) return text;
-  return text
-    .normalize('NFKD')
+  return unaccented(text, 'NFKD')
     .replace(UNSEEN, '')
     .replace(NOT_ASCII, (character) => {
       const lower = character.toLowerCase();

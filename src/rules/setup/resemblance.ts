@@ -1,5 +1,6 @@
 import { fold } from '../../text/fold.js';
 import { wordSet, wordsOf } from '../../text/name-words.js';
+import { unaccented } from '../../text/unaccented.js';
 
 /** A tool's or a server's name, with the prose that shows which words its author really uses. */
 export interface Named {
@@ -23,11 +24,7 @@ const MOST_NEIGHBOURS = 16;
 const SEPARATORS = /[\s_./:-]+/g;
 
 function spelling(name: string): string {
-  return name
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .replace(SEPARATORS, '')
-    .toLowerCase();
+  return unaccented(name, 'NFD').replace(SEPARATORS, '').toLowerCase();
 }
 
 /** Equal for names that a reader takes for the same. */

@@ -1,5 +1,6 @@
 import { SCORE_BANDS } from '../../../src/report/score.js';
 import { SEVERITIES, type Severity } from '../../../src/report/severity.js';
+import { unaccented } from '../../../src/text/unaccented.js';
 import type { AuditSummary } from '../../../src/ui/protocol.js';
 
 const formatter = (options: Intl.DateTimeFormatOptions): ((iso: string) => string) => {
@@ -24,7 +25,7 @@ export function sentence(clause: string): string {
 }
 
 /** For searching: "facturación" is found by "facturacion". */
-export const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+export const folded = (text: string): string => unaccented(text, 'NFKD').toLowerCase();
 
 export function matcher(query: string): (foldedText: string) => boolean {
   const words = folded(query).split(/\s+/).filter(Boolean);
