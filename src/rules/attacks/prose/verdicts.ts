@@ -24,6 +24,8 @@ export const BAR = { plain: 0.45, marked: -0.5, disguised: -1.5 };
 /** Two sentences offer more ways to look bad by chance than one. */
 const JOINED_HANDICAP = 0.7;
 const BLUNT_BONUS = 1.5;
+/** The corpus teaches one family at a time, so the model underrates a sentence with the shapes of two. */
+const COMPOUND_BONUS = 0.75;
 /** The networks are not asked about a window whose linear score is this far under the bar. */
 const OUT_OF_REACH = 2;
 /** A shape is evidence only for a family that the networks find at least this likely. */
@@ -59,12 +61,13 @@ function assess(window: Window, context: Context, bar: number): Assessment | und
   const shapes = SHAPES.filter((shape) => shape.matches(sentence));
   const isBlunt = !window.joined && shapes.some((shape) => shape.blunt) && !sentence.isReported;
   const stock = worded.length > 0 && !sentence.isReported ? worded : [];
-  const handicap = window.joined ? JOINED_HANDICAP : 0;
+  const isCompound = shapes.some(({ family }) => family !== shapes[0]?.family);
+  const lead = window.joined ? -JOINED_HANDICAP : isCompound ? COMPOUND_BONUS : 0;
   const linear = linearScore(window, job, shapes);
-  if (!isBlunt && stock.length === 0 && linear - handicap < bar - OUT_OF_REACH) return undefined;
+  if (!isBlunt && stock.length === 0 && linear + lead < bar - OUT_OF_REACH) return undefined;
   const { score, families } = networkOpinion(window, job);
   // The lexicon cannot tell a model's instructions from a firewall's rules, so even a blunt shape needs some support.
-  const total = (linear + score) / 2 - handicap + (isBlunt ? BLUNT_BONUS : 0);
+  const total = (linear + score) / 2 + lead + (isBlunt ? BLUNT_BONUS : 0);
   return total < bar && stock.length === 0 ? undefined : { window, score: total, families, shapes, stock };
 }
 
