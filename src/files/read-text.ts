@@ -1,5 +1,6 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { MAX_BYTES, TOO_LARGE } from '../catalog/limits.js';
 import { codeOf, messageOf } from '../errors.js';
 
@@ -10,8 +11,6 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'it is a folder, not a file',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
 };
-
-const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Why a file could not be read, as a clause. */
 export function fileProblem(error: unknown): string {
@@ -24,8 +23,7 @@ export function isMissing(error: unknown): boolean {
 
 export function decodeText(bytes: Uint8Array): string {
   if (bytes.length > MAX_BYTES) throw new Error(`it ${TOO_LARGE}`);
-  const encoding = BYTE_ORDER_MARKS[Buffer.from(bytes.subarray(0, 2)).toString('hex')] ?? 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
 }
 
 /** `allowPipe` is for a path that the user typed, such as /dev/stdin. One that we merely found could block for ever. */
