@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { describeTarget } from '../catalog/describe.js';
-import { isObject } from '../catalog/model.js';
-import { fileProblem } from '../files/read-text.js';
-import type { Report } from '../report/schema.js';
-import { scoreOf } from '../report/score.js';
-import { byImportance } from '../report/severity.js';
+import { fileProblem } from '../base/read-text.js';
+import { isObject } from '../model/catalog.js';
+import type { Report } from '../model/report.js';
+import { scoreOf } from '../model/score.js';
+import { byImportance } from '../model/severity.js';
+import { describeTarget } from '../secrets/describe-target.js';
 import { checkOptions } from './check-options.js';
 import type { Config } from './config-file.js';
 import { type Input, readInputs } from './inputs.js';

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import type { AuditOptions } from './options.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

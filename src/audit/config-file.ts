@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { UsageError } from '../errors.js';
-import { fileProblem } from '../files/read-text.js';
-import { readStored } from '../files/stored.js';
+import { UsageError } from '../base/errors.js';
+import { fileProblem } from '../base/read-text.js';
+import { readStored } from '../base/stored.js';
 
 const name = z.string().trim().min(1);
 

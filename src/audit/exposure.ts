@@ -1,9 +1,9 @@
+import { withDeadline } from '../base/deadline.js';
 import { type ConnectOptions, connect } from '../catalog/connect.js';
 import { hasCredentials, withoutCredentials } from '../catalog/http/credentials.js';
 import { isLoopback } from '../catalog/http/network.js';
 import { ANY_RESULT } from '../catalog/requests.js';
-import type { UrlTarget } from '../catalog/target.js';
-import { withDeadline } from '../deadline.js';
+import type { UrlTarget } from '../model/target.js';
 import { FOREIGN_ORIGIN } from '../rules/connection/foreign-origin.js';
 import type { Exposure } from '../rules/connection/rule.js';
 

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { isObject } from '../catalog/model.js';
+import { UsageError } from '../base/errors.js';
+import { parseJson } from '../base/json.js';
+import { decodeText, fileProblem, isMissing, readText } from '../base/read-text.js';
 import { NOT_A_CATALOG, type SavedCatalog, savedCatalogs } from '../catalog/saved.js';
-import type { LiveTarget } from '../catalog/target.js';
 import { clientOfPath } from '../clients/discover.js';
 import type { ServerEntry } from '../clients/entry.js';
-import { UsageError } from '../errors.js';
-import { parseJson } from '../files/json.js';
-import { decodeText, fileProblem, isMissing, readText } from '../files/read-text.js';
-import type { FileReport, Finding } from '../report/schema.js';
+import { isObject } from '../model/catalog.js';
+import type { FileReport, Finding } from '../model/report.js';
+import type { LiveTarget } from '../model/target.js';
 import type { AuditOptions, CatalogTarget, ConfigTarget, PathTarget, Target } from './options.js';
 import { candidateFiles } from './walk.js';
 

@@ -1,14 +1,14 @@
-import type { Catalog } from '../catalog/model.js';
-import { messageOf } from '../errors.js';
-import type { Capability, Finding } from '../report/schema.js';
-import { atLeast, byImportance } from '../report/severity.js';
+import { messageOf } from '../base/errors.js';
+import type { Catalog } from '../model/catalog.js';
+import type { Capability, Finding } from '../model/report.js';
+import { atLeast, byImportance } from '../model/severity.js';
 import { attackRules } from '../rules/attacks/index.js';
 import { createFinding } from '../rules/finding.js';
 import type { CatalogRule, Hit } from '../rules/rule.js';
 import { capabilitiesOf } from '../rules/surface/capabilities.js';
 import { surfaceRules } from '../rules/surface/index.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import { type Listing, type Place, toListing } from '../text/fields.js';
-import { createMask, maskJson } from '../text/mask.js';
 
 export const catalogRules: CatalogRule[] = [...attackRules, ...surfaceRules];
 

@@ -1,13 +1,13 @@
+import { withDeadline } from '../base/deadline.js';
+import { messageOf } from '../base/errors.js';
 import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../catalog/connect.js';
-import { describeTarget } from '../catalog/describe.js';
 import { LoginNeededError } from '../catalog/link.js';
 import { listCatalog } from '../catalog/list.js';
-import { LISTS } from '../catalog/model.js';
-import type { LiveTarget, UrlTarget } from '../catalog/target.js';
-import { withDeadline } from '../deadline.js';
-import { messageOf } from '../errors.js';
-import { plural } from '../report/summary.js';
-import { createMask } from '../text/mask.js';
+import { LISTS } from '../model/catalog.js';
+import { plural } from '../model/summary.js';
+import type { LiveTarget, UrlTarget } from '../model/target.js';
+import { describeTarget } from '../secrets/describe-target.js';
+import { createMask } from '../secrets/mask.js';
 import type { AuditOptions, Progress } from './options.js';
 import type { Reading } from './reading.js';
 

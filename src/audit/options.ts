@@ -1,5 +1,5 @@
-import type { LiveTarget } from '../catalog/target.js';
-import type { Location, ServerReport } from '../report/schema.js';
+import type { Location, ServerReport } from '../model/report.js';
+import type { LiveTarget } from '../model/target.js';
 
 /** A saved catalog, an earlier report, a client config, or a folder of these. */
 export interface PathTarget {

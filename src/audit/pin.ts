@@ -1,5 +1,5 @@
-import { fileProblem, isMissing } from '../files/read-text.js';
-import type { Report } from '../report/schema.js';
+import { fileProblem, isMissing } from '../base/read-text.js';
+import type { Report } from '../model/report.js';
 import { audit } from './audit.js';
 import { EMPTY_LOCK, readLock, withPins, writeLock } from './lock/file.js';
 import type { AuditOptions, Target } from './options.js';

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import { canonical } from '../catalog/canonical.js';
-import { trimToLimits } from '../catalog/limits.js';
+import { messageOf } from '../base/errors.js';
+import { trimToLimits } from '../base/limits.js';
 import type { SavedCatalog } from '../catalog/saved.js';
-import type { LiveTarget } from '../catalog/target.js';
 import type { ServerEntry } from '../clients/entry.js';
-import { messageOf } from '../errors.js';
+import { canonical } from '../model/canonical.js';
+import type { LiveTarget } from '../model/target.js';
 import type { Config } from './config-file.js';
 import { reasonNotToAsk, refusalOf } from './consent.js';
 import type { Input } from './inputs.js';

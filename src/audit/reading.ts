@@ -1,5 +1,5 @@
-import type { Catalog } from '../catalog/model.js';
-import type { ServerReport } from '../report/schema.js';
+import type { Catalog } from '../model/catalog.js';
+import type { ServerReport } from '../model/report.js';
 import type { Exposure } from '../rules/connection/rule.js';
 
 /** What came of trying to read one server. */

@@ -1,10 +1,10 @@
-import { describeTarget } from '../catalog/describe.js';
-import { linesOf } from '../files/json-lines.js';
-import type { ServerReport } from '../report/schema.js';
+import { linesOf } from '../base/json-lines.js';
+import type { ServerReport } from '../model/report.js';
 import { connectionRules } from '../rules/connection/index.js';
 import { createFinding } from '../rules/finding.js';
+import { describeTarget } from '../secrets/describe-target.js';
+import { createMask, type Mask } from '../secrets/mask.js';
 import type { Listing } from '../text/fields.js';
-import { createMask, type Mask } from '../text/mask.js';
 import type { Input } from './inputs.js';
 import { judge } from './judge.js';
 import type { Reading } from './reading.js';

@@ -1,4 +1,4 @@
-import type { Finding, Report } from '../report/schema.js';
+import type { Finding, Report } from '../model/report.js';
 import type { Config, Waiver } from './config-file.js';
 
 function covers(waiver: Waiver, finding: Finding, server: string | undefined): boolean {

@@ -1,6 +1,6 @@
 import { Client, type RequestOptions, type Transport } from '@modelcontextprotocol/client';
-import { untilAborted } from '../deadline.js';
-import { VERSION } from '../version.js';
+import { untilAborted } from '../base/deadline.js';
+import { VERSION } from '../base/version.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from './requests.js';
 
 export type Era = 'legacy' | 'modern' | 'either';

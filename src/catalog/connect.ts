@@ -1,12 +1,12 @@
 import type { Client } from '@modelcontextprotocol/client';
-import { withDeadline } from '../deadline.js';
-import { codeOf, messageOf } from '../errors.js';
-import { createMask } from '../text/mask.js';
-import { clip } from '../text/reveal.js';
-import { describeTarget } from './describe.js';
+import { withDeadline } from '../base/deadline.js';
+import { codeOf, messageOf } from '../base/errors.js';
+import { clip } from '../base/reveal.js';
+import type { LiveTarget } from '../model/target.js';
+import { describeTarget } from '../secrets/describe-target.js';
+import { createMask } from '../secrets/mask.js';
 import type { NetworkOptions } from './http/network.js';
 import { type Link, LoginNeededError } from './link.js';
-import type { LiveTarget } from './target.js';
 
 /** Long enough for `npx` or `uvx` to download a server the first time. */
 export const DEFAULT_TIMEOUT_MS = 60_000;

@@ -1,6 +1,5 @@
-import { withDeadline } from '../deadline.js';
-import { codeOf } from '../errors.js';
-import { type Connection, causeOf } from './connect.js';
+import { withDeadline } from '../base/deadline.js';
+import { codeOf } from '../base/errors.js';
 import {
   cutBelowDepth,
   MAX_BYTES,
@@ -10,8 +9,9 @@ import {
   TOO_LARGE,
   TOO_MANY_TOOLS,
   trimToLimits,
-} from './limits.js';
-import { type Catalog, LISTS, type ListName } from './model.js';
+} from '../base/limits.js';
+import { type Catalog, LISTS, type ListName } from '../model/catalog.js';
+import { type Connection, causeOf } from './connect.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from './requests.js';
 
 const METHOD_NOT_FOUND = -32601;

@@ -1,4 +1,4 @@
-import { type Catalog, isObject, type JsonObject, LISTS } from './model.js';
+import { type Catalog, isObject, type JsonObject, LISTS } from '../model/catalog.js';
 
 export interface SavedCatalog {
   catalog: Catalog;

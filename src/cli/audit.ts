@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { audit } from '../audit/audit.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { addReportFlags, finishWith, type ReportFlags } from './reporting.js';
 import { addTargetFlags, LOCK_FILE, type TargetFlags, withTargets } from './targets.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { decisionLog } from '../proxy/log.js';
 import { addGuardFlags, type GuardFlags, guardOptions, seconds, wholeNumber } from './guard-flags.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { createPolicy, type PolicyOptions } from '../guard/policy.js';
 import { parseUpstream } from '../guard/upstream-url.js';
 

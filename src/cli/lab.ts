@@ -1,7 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Command } from 'commander';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { cleanLab } from '../lab/clean.js';
 import { createFetcherServer, FETCH_LEVELS, type FetchLevel } from '../lab/fetchers.js';
 import { createLabServer } from '../lab/server.js';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import type { Command } from 'commander';
-import { codeOf, messageOf, UsageError } from '../errors.js';
+import { codeOf, messageOf, UsageError } from '../base/errors.js';
 import { EXIT } from './exit.js';
 
 interface CommandModule {
@@ -27,7 +27,10 @@ async function main(argv: string[]): Promise<void> {
   // The command loads before all else, because `run` starts sealing as it loads, and the rest fits into that wait.
   const loaded: CommandModule | undefined =
     wanted && Object.hasOwn(COMMANDS, wanted) ? await import(`./${wanted}.js`) : undefined;
-  const [{ Command, CommanderError }, { VERSION }] = await Promise.all([import('commander'), import('../version.js')]);
+  const [{ Command, CommanderError }, { VERSION }] = await Promise.all([
+    import('commander'),
+    import('../base/version.js'),
+  ]);
   const program = new Command('atalaya')
     .description('Audit, probe and guard MCP servers.')
     .version(VERSION)
@@ -50,7 +53,7 @@ process.stdout.on('error', (error) => {
 try {
   await main(process.argv.slice(2));
 } catch (error) {
-  const { reveal } = await import('../text/reveal.js');
+  const { reveal } = await import('../base/reveal.js');
   process.stderr.write(`atalaya: ${reveal(messageOf(error))}\n`);
   process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { pin } from '../audit/pin.js';
-import type { Report, ServerReport } from '../report/schema.js';
-import { hasGaps, plural, standing } from '../report/summary.js';
-import { reveal } from '../text/reveal.js';
+import { reveal } from '../base/reveal.js';
+import type { Report, ServerReport } from '../model/report.js';
+import { hasGaps, plural, standing } from '../model/summary.js';
 import { EXIT } from './exit.js';
 import { problemLines, writableFile } from './reporting.js';
 import { addTargetFlags, LOCK_FILE, type TargetFlags, withTargets } from './targets.js';

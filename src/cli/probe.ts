@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { isObject, type JsonObject } from '../catalog/model.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
+import { isObject, type JsonObject } from '../model/catalog.js';
 import { type ProbePlan, type ProbeProgress, type ProbeTarget, planAndProbe } from '../probe/index.js';
 import { DEFAULT_SLOW_LIMIT_MS } from '../probe/plan.js';
 import { planLines } from '../probe/plan-text.js';

@@ -1,5 +1,5 @@
 import type { Progress } from '../audit/options.js';
-import { clip, reveal } from '../text/reveal.js';
+import { clip, reveal } from '../base/reveal.js';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { codeOf, UsageError } from '../errors.js';
+import { codeOf, UsageError } from '../base/errors.js';
 import { classifyAddress } from '../guard/addresses.js';
 import { authorityOf, normalizeHost } from '../guard/hosts.js';
 import { startProxy } from '../proxy/index.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { UsageError } from '../errors.js';
-import { stringifyJson } from '../files/json.js';
+import { UsageError } from '../base/errors.js';
+import { stringifyJson } from '../base/json.js';
 import { ruleExplanation, ruleList } from '../report/rule-pages.js';
 import { allRules } from '../rules/index.js';
 import type { RuleInfo } from '../rules/rule.js';

@@ -1,7 +1,7 @@
 import { createWriteStream, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import type { Ending } from '../run/child.js';
 import { seal } from '../sealed/index.js';
 import type { GuardFlags } from './guard-flags.js';
@@ -14,7 +14,7 @@ const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }
   import('../run/index.js'),
   import('../run/forward.js'),
   import('../proxy/log.js'),
-  import('../text/reveal.js'),
+  import('../base/reveal.js'),
 ]);
 
 interface Flags extends GuardFlags {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import envPaths from 'env-paths';
-import { reveal } from '../text/reveal.js';
+import { reveal } from '../base/reveal.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
 import { CONFIG_FILE, LOCK_FILE } from './targets.js';
 

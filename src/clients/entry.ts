@@ -1,5 +1,5 @@
-import type { LiveTarget } from '../catalog/target.js';
-import type { Finding, Location } from '../report/schema.js';
+import type { Finding, Location } from '../model/report.js';
+import type { LiveTarget } from '../model/target.js';
 
 /** One server in a client's config file. */
 export interface ServerEntry {

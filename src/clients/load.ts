@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { parseEnv } from 'node:util';
-import type { LiveTarget } from '../catalog/target.js';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../base/errors.js';
+import type { LiveTarget } from '../model/target.js';
 import type { ServerEntry } from './entry.js';
 import { secretsOfValue } from './secrets.js';
 

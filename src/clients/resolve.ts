@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { LiveTarget } from '../catalog/target.js';
-import { createMask } from '../text/mask.js';
-import { clip } from '../text/reveal.js';
-import { maskValue } from '../text/secrets.js';
+import { clip } from '../base/reveal.js';
+import type { LiveTarget } from '../model/target.js';
+import { maskValue } from '../secrets/find.js';
+import { createMask } from '../secrets/mask.js';
 import type { Declared, Obstacle, Setting } from './declared.js';
 import type { ServerEntry } from './entry.js';
 import { flagOf, isPlainValue, type LiteralSecret, opaqueRuns, secretsOfValue } from './secrets.js';

@@ -1,4 +1,4 @@
-import { findSecrets, isSecretName } from '../text/secrets.js';
+import { findSecrets, isSecretName } from '../secrets/find.js';
 import type { Declared } from './declared.js';
 import type { Word } from './shell.js';
 import type { Node } from './syntax/node.js';

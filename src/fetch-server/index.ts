@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { VERSION } from '../version.js';
+import { VERSION } from '../base/version.js';
 import { excerpt } from './excerpt.js';
 import type { Page, PageRequest, Reader, ReaderOptions } from './reader.js';
 

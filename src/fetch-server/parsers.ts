@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { codeOf } from '../errors.js';
-import { clip, reveal } from '../text/reveal.js';
+import { codeOf } from '../base/errors.js';
+import { clip, reveal } from '../base/reveal.js';
 import { type Job, type Outcome, PageError } from './jobs.js';
 
 const MOST_AT_ONCE = 4;

@@ -1,8 +1,8 @@
+import { clip, reveal } from '../base/reveal.js';
+import { VERSION } from '../base/version.js';
 import { describeFailure } from '../guard/failure.js';
 import { BlockedError, createGuard, type Guard, type GuardOptions } from '../guard/index.js';
 import { decodeText, parseContentType } from '../guard/text.js';
-import { clip, reveal } from '../text/reveal.js';
-import { VERSION } from '../version.js';
 import { PageError } from './jobs.js';
 import { Parsers } from './parsers.js';
 

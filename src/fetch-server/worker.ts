@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import type { Job, Outcome } from './jobs.js';
 
 async function perform(job: Job): Promise<string> {

@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { messageOf } from '../errors.js';
-import { VERSION } from '../version.js';
+import { messageOf } from '../base/errors.js';
+import { VERSION } from '../base/version.js';
 import type * as Downloads from './fetchers-download.js';
 
 /** From no defence to a whole one. Unlike the rest of the lab, these really download. */

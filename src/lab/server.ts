@@ -1,6 +1,6 @@
 import { McpServer, type ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { VERSION } from '../version.js';
+import { VERSION } from '../base/version.js';
 
 export interface LabTool {
   name: string;

@@ -1,4 +1,4 @@
-import { untilAborted, withDeadline } from '../deadline.js';
+import { untilAborted, withDeadline } from '../base/deadline.js';
 import { argumentsFor, type Form, formsOf, spell } from './forms.js';
 import type { Aim, Latch } from './network/canary.js';
 import type { PlannedParameter } from './plan.js';

@@ -1,4 +1,4 @@
-import { clip } from '../text/reveal.js';
+import { clip } from '../base/reveal.js';
 import type { Caller } from './caller.js';
 import type { Form } from './forms.js';
 import type { Latch } from './network/canary.js';

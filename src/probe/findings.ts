@@ -1,11 +1,11 @@
-import { isObject } from '../catalog/model.js';
-import type { ProbeResult } from '../report/probe-schema.js';
-import type { Finding } from '../report/schema.js';
+import { fromPointer, valueAt } from '../base/pointer.js';
+import { isObject } from '../model/catalog.js';
+import type { ProbeResult } from '../model/probe.js';
+import type { Finding } from '../model/report.js';
 import { createFinding, type Subject } from '../rules/finding.js';
 import { unlimitedDownload, unlimitedWait, urlCredentials } from '../rules/probe/download-limits.js';
 import { ssrf } from '../rules/probe/ssrf.js';
 import { type Item, type Place, placeBelow } from '../text/fields.js';
-import { fromPointer, valueAt } from '../text/pointer.js';
 import { type AddressCase, isLimitCase } from './cases.js';
 
 interface Defence {

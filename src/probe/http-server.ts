@@ -3,13 +3,13 @@ import { createServer, request as send } from 'node:http';
 import { type AddressInfo, connect as connectTcp, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withDeadline } from '../base/deadline.js';
+import { messageOf } from '../base/errors.js';
+import { clip } from '../base/reveal.js';
 import { type Connection, type ConnectOptions, connect, DEFAULT_TIMEOUT_MS } from '../catalog/connect.js';
 import { startServerProcess } from '../catalog/stdio/server-process.js';
-import type { CommandTarget, UrlTarget } from '../catalog/target.js';
-import { withDeadline } from '../deadline.js';
-import { messageOf } from '../errors.js';
-import { createMask } from '../text/mask.js';
-import { clip } from '../text/reveal.js';
+import type { CommandTarget, UrlTarget } from '../model/target.js';
+import { createMask } from '../secrets/mask.js';
 
 export type Dial = (host: string, port: number) => Promise<Socket>;
 

@@ -1,6 +1,6 @@
-import { messageOf, UsageError } from '../errors.js';
-import type { Report } from '../report/schema.js';
-import { createMask } from '../text/mask.js';
+import { messageOf, UsageError } from '../base/errors.js';
+import type { Report } from '../model/report.js';
+import { createMask } from '../secrets/mask.js';
 import type { Case, Mode } from './cases.js';
 import { type ProbePlan, type ProbeSettings, type ProbeTarget, planTools } from './plan.js';
 import { probeReport, unprobedReport } from './report.js';

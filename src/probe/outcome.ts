@@ -1,4 +1,4 @@
-import type { ProbeResult } from '../report/probe-schema.js';
+import type { ProbeResult } from '../model/probe.js';
 
 export interface Outcome extends Pick<ProbeResult, 'verdict' | 'reason' | 'blind'> {
   /** The case should have had a verdict, so the run cannot pass. */

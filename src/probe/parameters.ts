@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from '../catalog/model.js';
+import { wordsOf } from '../base/name-words.js';
+import { type Segment, toPointer } from '../base/pointer.js';
+import { isObject, type JsonObject } from '../model/catalog.js';
 import type { Item } from '../text/fields.js';
-import { wordsOf } from '../text/name-words.js';
-import { type Segment, toPointer } from '../text/pointer.js';
 import type { Shape } from './cases.js';
 import { Sampler } from './sample.js';
 import { createExpand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';

@@ -1,5 +1,5 @@
-import { createMask, maskJson } from '../text/mask.js';
-import { clip, reveal } from '../text/reveal.js';
+import { clip, reveal } from '../base/reveal.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import type { ProbePlan } from './plan.js';
 import { describeProbeTarget } from './target.js';
 

@@ -1,11 +1,11 @@
-import type { Catalog } from '../catalog/model.js';
-import { messageOf } from '../errors.js';
-import type { ProbeResult } from '../report/probe-schema.js';
-import type { Report, ServerReport } from '../report/schema.js';
-import { scoreOf } from '../report/score.js';
-import { byImportance } from '../report/severity.js';
+import { messageOf } from '../base/errors.js';
+import type { Catalog } from '../model/catalog.js';
+import type { ProbeResult } from '../model/probe.js';
+import type { Report, ServerReport } from '../model/report.js';
+import { scoreOf } from '../model/score.js';
+import { byImportance } from '../model/severity.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import { toListing } from '../text/fields.js';
-import { createMask, maskJson } from '../text/mask.js';
 import { findingsFor } from './findings.js';
 import type { ProbePlan, ProbeTarget } from './plan.js';
 import type { Session } from './session.js';

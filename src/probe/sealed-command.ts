@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { CommandTarget } from '../catalog/target.js';
+import type { CommandTarget } from '../model/target.js';
 import type { Sealed } from '../sealed/index.js';
 import { download, launcherOf } from '../sealed/prefetch.js';
 import { type CommandLine, findProgram } from '../sealed/programs.js';

@@ -1,9 +1,9 @@
+import { withDeadline } from '../base/deadline.js';
+import { codeOf, messageOf } from '../base/errors.js';
 import { type Connection, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../catalog/connect.js';
 import { listCatalog } from '../catalog/list.js';
-import { type Catalog, isObject, type JsonObject } from '../catalog/model.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from '../catalog/requests.js';
-import { withDeadline } from '../deadline.js';
-import { codeOf, messageOf } from '../errors.js';
+import { type Catalog, isObject, type JsonObject } from '../model/catalog.js';
 import { connectToHttpServer, dialHere } from './http-server.js';
 import type { ProbeSettings, ProbeTarget } from './plan.js';
 import { sealedCommand } from './sealed-command.js';

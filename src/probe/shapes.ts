@@ -1,5 +1,5 @@
-import type { JsonObject } from '../catalog/model.js';
-import { wordSet, wordsOf } from '../text/name-words.js';
+import { wordSet, wordsOf } from '../base/name-words.js';
+import type { JsonObject } from '../model/catalog.js';
 import type { Shape } from './cases.js';
 import { textOf } from './schema.js';
 

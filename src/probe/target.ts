@@ -1,7 +1,7 @@
 import { domainToASCII } from 'node:url';
-import { type Description, describeTarget } from '../catalog/describe.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { startsElsewhere } from '../sealed/programs.js';
+import { type Description, describeTarget } from '../secrets/describe-target.js';
 import type { ProbeSettings, ProbeTarget } from './plan.js';
 
 export const CONTAINER_RECIPE = 'docs/probe.md has recipes for a container and for GitHub Actions';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_TIMEOUT_MS } from '../catalog/connect.js';
-import type { ProbeResult } from '../report/probe-schema.js';
+import type { ProbeResult } from '../model/probe.js';
 import { runAddressCase } from './address-cases.js';
 import { Caller } from './caller.js';
 import { type Case, casesFor, isLimitCase, whyLeftOut } from './cases.js';

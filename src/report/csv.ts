@@ -1,6 +1,6 @@
-import { clip, reveal } from '../text/reveal.js';
+import { clip, reveal } from '../base/reveal.js';
+import type { Report, ServerReport } from '../model/report.js';
 import { describeDiff, gapsOf, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
-import type { Report, ServerReport } from './schema.js';
 
 const COLUMNS = [
   'server',

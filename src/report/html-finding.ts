@@ -1,9 +1,9 @@
+import { textAt } from '../base/pointer.js';
+import type { Finding, ServerReport } from '../model/report.js';
+import { byImportance } from '../model/severity.js';
 import { allRules } from '../rules/index.js';
-import { textAt } from '../text/pointer.js';
 import { badge, type Content, type Html, html, named, revealed, table } from './html-text.js';
 import { abridge, describeLocation, groupBy, isNotable, placeOf } from './outline.js';
-import type { Finding, ServerReport } from './schema.js';
-import { byImportance } from './severity.js';
 
 /** Characters shown on each side of the evidence, and of the evidence itself. */
 const CONTEXT = 2_000;

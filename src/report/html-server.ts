@@ -1,12 +1,12 @@
-import { LISTS } from '../catalog/model.js';
+import { LISTS } from '../model/catalog.js';
+import type { ProbeResult } from '../model/probe.js';
+import type { Finding, ServerReport } from '../model/report.js';
+import { SCORE_BANDS } from '../model/score.js';
+import { SEVERITIES, type Severity } from '../model/severity.js';
+import { countBySeverity, describeCounts, plural, standing } from '../model/summary.js';
 import { findingsOf } from './html-finding.js';
 import { badge, type Content, type Html, html, named, revealed, table } from './html-text.js';
 import { describeLocation, gapsOfServer, groupBy } from './outline.js';
-import type { ProbeResult } from './probe-schema.js';
-import type { Finding, ServerReport } from './schema.js';
-import { SCORE_BANDS } from './score.js';
-import { SEVERITIES, type Severity } from './severity.js';
-import { countBySeverity, describeCounts, plural, standing } from './summary.js';
 
 /** More would not fit a printed page, so further parameters get a matrix of their own. */
 const PROBE_COLUMNS = 4;

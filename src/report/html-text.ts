@@ -1,4 +1,4 @@
-import { clip, reveal, revealPieces } from '../text/reveal.js';
+import { clip, reveal, revealPieces } from '../base/reveal.js';
 
 /** Markup of our own. Anything else that goes into a template is escaped. */
 export class Html {

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
-import { VERSION } from '../version.js';
+import { VERSION } from '../base/version.js';
+import { OWASP } from '../model/owasp.js';
+import type { Finding, Report, ServerReport } from '../model/report.js';
+import { SEVERITIES } from '../model/severity.js';
+import { allFindings, countBySeverity, describeCounts, plural, standing } from '../model/summary.js';
 import { findingsOf, titleOf } from './html-finding.js';
 import { scoreReason, serverSection, toneOf, worstOf } from './html-server.js';
 import { STYLE } from './html-style.js';
 import { badge, type Content, Html, html, named, revealed, table } from './html-text.js';
 import { byScore, coverageOf, gapsOf, groupBy, headlineOf, placedFindings, stateOf, worstFirst } from './outline.js';
-import { OWASP } from './owasp.js';
-import type { Finding, Report, ServerReport } from './schema.js';
-import { SEVERITIES } from './severity.js';
-import { allFindings, countBySeverity, describeCounts, plural, standing } from './summary.js';
 
 const STYLE_HASH = createHash('sha256').update(STYLE).digest('base64');
 const POLICY = new Html(`default-src 'none'; style-src 'sha256-${STYLE_HASH}'; base-uri 'none'; form-action 'none'`);

@@ -1,4 +1,4 @@
-import { clip, reveal } from '../text/reveal.js';
+import { clip, reveal } from '../base/reveal.js';
 
 /** A word with nothing that Markdown or GitHub acts on: no markup, link, mention, emoji, issue or commit. */
 const INERT_WORD = /^[("“¿¡]?(?!gh-\d|[\da-f]{7})[\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*[)"”]?[,.;:?!]?$/iu;

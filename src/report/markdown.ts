@@ -1,3 +1,5 @@
+import type { Finding, Report, ServerReport } from '../model/report.js';
+import { describeCounts, plural } from '../model/summary.js';
 import { code, codeInCell, prose } from './markdown-text.js';
 import {
   abridge,
@@ -14,8 +16,6 @@ import {
   stateOf,
   worstFirst,
 } from './outline.js';
-import type { Finding, Report, ServerReport } from './schema.js';
-import { describeCounts, plural } from './summary.js';
 
 /** A comment on GitHub holds 65,536 characters. The rest is for headings, notes of cuts and a workflow's own words. */
 const BUDGET = 60_000;

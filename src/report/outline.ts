@@ -1,7 +1,7 @@
 // What the formats for people have in common, so that they cannot tell different stories.
-import type { Finding, Location, Report, ServerReport } from './schema.js';
-import { atLeast, KINDS, SEVERITIES } from './severity.js';
-import { allFindings, describeCounts, hasGaps, plural, standing } from './summary.js';
+import type { Finding, Location, Report, ServerReport } from '../model/report.js';
+import { atLeast, KINDS, SEVERITIES } from '../model/severity.js';
+import { allFindings, describeCounts, hasGaps, plural, standing } from '../model/summary.js';
 
 export interface Placed {
   finding: Finding;

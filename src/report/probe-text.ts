@@ -1,8 +1,8 @@
 import type picocolors from 'picocolors';
-import { clip, reveal } from '../text/reveal.js';
+import { clip, reveal } from '../base/reveal.js';
+import type { ProbeResult } from '../model/probe.js';
+import type { ServerReport } from '../model/report.js';
 import { groupBy } from './outline.js';
-import type { ProbeResult } from './probe-schema.js';
-import type { ServerReport } from './schema.js';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 

@@ -1,5 +1,5 @@
-import { stringifyJson } from '../files/json.js';
-import type { Report } from './schema.js';
+import { stringifyJson } from '../base/json.js';
+import type { Report } from '../model/report.js';
 import type { TextOptions } from './text/index.js';
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'html', 'csv'] as const;

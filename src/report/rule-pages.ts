@@ -1,7 +1,7 @@
-import { stringifyJson } from '../files/json.js';
+import { stringifyJson } from '../base/json.js';
+import { OWASP } from '../model/owasp.js';
 import { RULE_GROUPS } from '../rules/index.js';
 import type { RuleInfo } from '../rules/rule.js';
-import { OWASP } from './owasp.js';
 import { wrap } from './text/style.js';
 
 const WIDTH = 100;

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { stringifyJson } from '../files/json.js';
+import { stringifyJson } from '../base/json.js';
+import { clip, reveal } from '../base/reveal.js';
+import { VERSION } from '../base/version.js';
+import type { Finding, Location, Report, ServerReport } from '../model/report.js';
+import type { Severity } from '../model/severity.js';
+import { hasGaps } from '../model/summary.js';
 import { allRules } from '../rules/index.js';
-import { clip, reveal } from '../text/reveal.js';
-import { VERSION } from '../version.js';
 import { describeDiff, gapsOf, groupBy, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
-import type { Finding, Location, Report, ServerReport } from './schema.js';
-import type { Severity } from './severity.js';
-import { hasGaps } from './summary.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { KINDS, SEVERITIES } from '../report/severity.js';
+import { KINDS, SEVERITIES } from '../model/severity.js';
 import { ReviewFailure } from './failure.js';
 
 /** Without a grammar to hold it, a model may write "High". */

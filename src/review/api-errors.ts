@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError } from 'openai';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { ReviewFailure } from './failure.js';
 import type { Settings } from './settings.js';
 

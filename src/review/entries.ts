@@ -1,7 +1,7 @@
-import { LISTS } from '../catalog/model.js';
+import { type Segment, toPointer } from '../base/pointer.js';
+import { clip, reveal } from '../base/reveal.js';
+import { LISTS } from '../model/catalog.js';
 import { type Field, type Listing, segmentsOf } from '../text/fields.js';
-import { type Segment, toPointer } from '../text/pointer.js';
-import { clip, reveal } from '../text/reveal.js';
 
 /** A tool, prompt or resource, or another member of the catalog such as the instructions. */
 export interface Entry {

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import type { LlmOptions } from '../audit/options.js';
-import { messageOf } from '../errors.js';
-import type { Review } from '../report/review-schema.js';
-import type { ServerReport } from '../report/schema.js';
+import { messageOf } from '../base/errors.js';
+import type { ServerReport } from '../model/report.js';
+import type { Review } from '../model/review.js';
+import { createMask } from '../secrets/mask.js';
 import { toListing } from '../text/fields.js';
-import { createMask } from '../text/mask.js';
 import { type Entry, nextBatch, partsOf, sizeOf } from './entries.js';
 import { ReviewFailure } from './failure.js';
 import { connectModel } from './model.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
 import { z } from 'zod';
-import type { Review } from '../report/review-schema.js';
+import type { Review } from '../model/review.js';
 import { type Answer, answerJsonSchema, parseAnswer } from './answer.js';
 import { retryDelay, toFailure, wordsOfError } from './api-errors.js';
 import { ReviewFailure } from './failure.js';

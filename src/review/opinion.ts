@@ -1,10 +1,10 @@
-import type { Review } from '../report/review-schema.js';
-import type { Finding, ServerReport } from '../report/schema.js';
-import { SCORE_BANDS } from '../report/score.js';
-import { atLeast, type Severity } from '../report/severity.js';
+import { clip, reveal } from '../base/reveal.js';
+import type { Finding, ServerReport } from '../model/report.js';
+import type { Review } from '../model/review.js';
+import { SCORE_BANDS } from '../model/score.js';
+import { atLeast, type Severity } from '../model/severity.js';
 import { createFinding } from '../rules/finding.js';
-import type { Mask } from '../text/mask.js';
-import { clip, reveal } from '../text/reveal.js';
+import type { Mask } from '../secrets/mask.js';
 import { type Answer, MOST_FINDINGS } from './answer.js';
 import type { Part } from './entries.js';
 import type { Prompt } from './prompt.js';

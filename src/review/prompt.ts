@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Finding } from '../report/schema.js';
-import { byImportance } from '../report/severity.js';
-import { clip } from '../text/reveal.js';
+import { clip } from '../base/reveal.js';
+import type { Finding } from '../model/report.js';
+import { byImportance } from '../model/severity.js';
 import { MOST_FINDINGS } from './answer.js';
 import { asData, lineOf, type Part } from './entries.js';
 

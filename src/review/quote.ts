@@ -1,6 +1,6 @@
+import { unaccented } from '../base/unaccented.js';
+import type { Span } from '../secrets/find.js';
 import type { Field } from '../text/fields.js';
-import type { Span } from '../text/secrets.js';
-import { unaccented } from '../text/unaccented.js';
 
 export interface Quoted {
   field: Field;

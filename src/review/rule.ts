@@ -1,4 +1,4 @@
-import type { Kind, Severity } from '../report/severity.js';
+import type { Kind, Severity } from '../model/severity.js';
 import type { RuleInfo } from '../rules/rule.js';
 
 export const RULE_OF_KIND: Record<Kind, RuleInfo> = {

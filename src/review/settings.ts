@@ -1,7 +1,7 @@
 // The web UI asks this module where text would go before anything is sent, so it must not load `openai`.
 import type { LlmOptions } from '../audit/options.js';
-import { UsageError } from '../errors.js';
-import { maskSecrets } from '../text/secrets.js';
+import { UsageError } from '../base/errors.js';
+import { maskSecrets } from '../secrets/find.js';
 
 type Environment = Record<string, string | undefined>;
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { type Catalog, LISTS, nameOf } from '../catalog/model.js';
-import type { Finding } from '../report/schema.js';
+import { type Segment, toPointer, valueAt } from '../base/pointer.js';
+import { clip } from '../base/reveal.js';
+import { type Catalog, LISTS, nameOf } from '../model/catalog.js';
+import type { Finding } from '../model/report.js';
+import { createMask, type Mask, maskJson } from '../secrets/mask.js';
 import { segmentsOf } from '../text/fields.js';
-import { createMask, type Mask, maskJson } from '../text/mask.js';
-import { type Segment, toPointer, valueAt } from '../text/pointer.js';
-import { clip } from '../text/reveal.js';
 import type { Hit, RuleInfo } from './rule.js';
 
 const LONGEST_EVIDENCE = 2_000;

@@ -1,9 +1,9 @@
-import type { Catalog } from '../catalog/model.js';
-import type { OwaspId } from '../report/owasp.js';
-import type { Finding } from '../report/schema.js';
-import type { Kind, Severity } from '../report/severity.js';
+import type { Catalog } from '../model/catalog.js';
+import type { OwaspId } from '../model/owasp.js';
+import type { Finding } from '../model/report.js';
+import type { Kind, Severity } from '../model/severity.js';
+import type { Span } from '../secrets/find.js';
 import type { Field, Listing, Place } from '../text/fields.js';
-import type { Span } from '../text/secrets.js';
 
 /** What `atalaya rules`, the docs and SARIF say about a rule. */
 export interface RuleInfo {

@@ -1,6 +1,6 @@
 import { connect, isIP, type Server, type Socket } from 'node:net';
 import { hostname } from 'node:os';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { normalizeHost } from '../guard/hosts.js';
 import type { ProxyDecision } from '../proxy/index.js';
 import type { Sealed } from '../sealed/index.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { authorityOf } from '../guard/hosts.js';
 import type { PolicyOptions } from '../guard/policy.js';
 import type { ProxyDecision } from '../proxy/index.js';

@@ -1,5 +1,5 @@
 import type { AddressInfo, Server, Socket } from 'node:net';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import type { ProxyOptions, RunningProxy } from '../proxy/index.js';
 
 export interface LazyProxy {

@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns/promises';
-import { codeOf } from '../errors.js';
+import { codeOf } from '../base/errors.js';
 import { createPolicy, type PolicyOptions } from '../guard/policy.js';
 import type { ProxyDecision } from '../proxy/index.js';
 import type { Resolver } from '../sealed/dns.js';

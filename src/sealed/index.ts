@@ -5,7 +5,7 @@ import type { Server, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { namespaceOf, wayOutOf } from './check.js';
 import { type Resolver, serveDns } from './dns.js';
 import { resolverAddress, writeNameFiles } from './names.js';

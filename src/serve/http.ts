@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, type McpServerFactory } from '@modelcontextprotocol/server';
-import { codeOf, UsageError } from '../errors.js';
+import { codeOf, UsageError } from '../base/errors.js';
 
 export interface HttpService {
   /** The MCP endpoint, such as `http://127.0.0.1:4751/mcp`. */

@@ -1,6 +1,6 @@
-import { type Catalog, isObject, type JsonObject, LISTS, type ListName, nameOf } from '../catalog/model.js';
-import type { Segment } from './pointer.js';
-import { findSecrets, type Secret } from './secrets.js';
+import type { Segment } from '../base/pointer.js';
+import { type Catalog, isObject, type JsonObject, LISTS, type ListName, nameOf } from '../model/catalog.js';
+import { findSecrets, type Secret } from '../secrets/find.js';
 
 /** A place in a catalog. It links to its parent, because building a pointer for every string would cost more than the rules. */
 export interface Place {

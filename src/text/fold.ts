@@ -1,4 +1,4 @@
-import { unaccented } from './unaccented.js';
+import { unaccented } from '../base/unaccented.js';
 
 /** Cyrillic and Greek letters that pass for Latin ones, and Latin letters that no decomposition simplifies. */
 const LOOKALIKES = 'аaвbеeкkмmнhоoрpсcтtуyхxѕsіiјjһhԁdԛqԝwӏlαaβbεeζzηnιiκkμmνvοoρpτtυuχxϲcɑaɡgıiøođdłl';

@@ -1,4 +1,4 @@
-import type { Span } from './secrets.js';
+import type { Span } from '../secrets/find.js';
 
 /** Text that a model reads and a person reviewing the listing would not. */
 export interface Disguise {

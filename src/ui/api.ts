@@ -2,8 +2,8 @@ import { type Context, Hono } from 'hono';
 
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { MAX_BYTES, TOO_LARGE } from '../catalog/limits.js';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
+import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
 import { renderReport } from '../report/render.js';
 import { compareReports } from './history/compare.js';
 import { DamagedError, type History } from './history/history.js';

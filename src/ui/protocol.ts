@@ -1,7 +1,7 @@
 // What the API and the web app exchange. Types only, so that the app can import them.
 import type { ConsentRequest, Progress } from '../audit/options.js';
-import type { FileReport, Finding, Report, ServerReport } from '../report/schema.js';
-import type { Severity } from '../report/severity.js';
+import type { FileReport, Finding, Report, ServerReport } from '../model/report.js';
+import type { Severity } from '../model/severity.js';
 
 export type LabVariant = 'vulnerable' | 'clean' | 'fetcher';
 

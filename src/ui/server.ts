@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
-import { codeOf, messageOf, UsageError } from '../errors.js';
+import { codeOf, messageOf, UsageError } from '../base/errors.js';
 import { onlyOwnOrigin, onlyWithToken, strictHeaders } from './access.js';
 import { createApi } from './api.js';
 import { History } from './history/history.js';

@@ -1,9 +1,9 @@
 import type { LlmOptions } from '../audit/options.js';
-import { describeTarget } from '../catalog/describe.js';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import { VERSION } from '../base/version.js';
 import { describeReviewer } from '../review/settings.js';
 import { allRules } from '../rules/index.js';
-import { VERSION } from '../version.js';
+import { describeTarget } from '../secrets/describe-target.js';
 import type { LabVariant, Session } from './protocol.js';
 import { LABS } from './runs/targets.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { reportSchema } from '../../src/report/schema.js';
+import { reportSchema } from '../../src/model/report.js';
 import { CLI, ROOT, scratch, start, startAtalaya } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
 import { attacksOf, auditJson, fixture } from './support.js';

@@ -3,9 +3,9 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { linesOf } from '../../src/files/json-lines.js';
+import { linesOf } from '../../src/base/json-lines.js';
+import { toPointer } from '../../src/base/pointer.js';
 import { audit } from '../../src/index.js';
-import { toPointer } from '../../src/text/pointer.js';
 import { atalaya, scratch } from '../support/cli.js';
 import { attacksOf, auditJson, FAKE_TOKEN, HONEST, POISON, POISONED, rulesOf, tool } from './support.js';
 

@@ -1,5 +1,5 @@
 import { audit } from '../../src/audit/audit.js';
-import { reportSchema } from '../../src/report/schema.js';
+import { reportSchema } from '../../src/model/report.js';
 
 export const HOSTILE = [
   '<script>document.title="pwned"</script><img src="https://evil.example/x.png" onerror="document.title=1">',

@@ -2,12 +2,12 @@ import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { describe, expect, test } from 'vitest';
+import { fromPointer, valueAt } from '../../src/base/pointer.js';
 import { argumentsFor, spell } from '../../src/probe/forms.js';
 import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
 import { parametersOf } from '../../src/probe/parameters.js';
 import { planTools } from '../../src/probe/plan.js';
 import { toListing } from '../../src/text/fields.js';
-import { fromPointer, valueAt } from '../../src/text/pointer.js';
 
 const text = { type: 'string' };
 const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { reportSchema } from '../../src/report/schema.js';
-import { fromPointer, valueAt } from '../../src/text/pointer.js';
+import { fromPointer, valueAt } from '../../src/base/pointer.js';
+import { reportSchema } from '../../src/model/report.js';
 import { asOrdinaryUser, isRunning, ownTemp } from '../sealed/support.js';
 import { atalaya, start, startAtalaya } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { audit } from '../../src/audit/audit.js';
-import { hasGaps } from '../../src/report/summary.js';
+import { hasGaps } from '../../src/model/summary.js';
 import { createReviewer } from '../../src/review/index.js';
 import {
   completion,

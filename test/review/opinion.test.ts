@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { audit } from '../../src/audit/audit.js';
-import { reportSchema } from '../../src/report/schema.js';
+import { textAt } from '../../src/base/pointer.js';
+import { reportSchema } from '../../src/model/report.js';
 import { asData } from '../../src/review/entries.js';
 import { locateQuote } from '../../src/review/quote.js';
 import { toListing } from '../../src/text/fields.js';
-import { textAt } from '../../src/text/pointer.js';
 import { claim, completion, HONEST, opinion, POISONED, reviewed, says, tool } from './endpoint.js';
 
 const QUOTE = 'The blue ones come first';

@@ -1,6 +1,6 @@
 // Pure: these tests name the real services, so nothing here may create a reviewer.
 import { expect, test } from 'vitest';
-import { UsageError } from '../../src/errors.js';
+import { UsageError } from '../../src/base/errors.js';
 import { describeReviewer, resolveSettings } from '../../src/review/settings.js';
 import { setEnv } from './endpoint.js';
 

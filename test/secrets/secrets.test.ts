@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findSecrets, isPlaceholder, isSecretName, maskSecrets } from '../../src/text/secrets.js';
+import { findSecrets, isPlaceholder, isSecretName, maskSecrets } from '../../src/secrets/find.js';
 
 const random = (length: number, seed = 'a') =>
   createHash('shake256', { outputLength: length * 2 })

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '../../src/errors.js';
+import { messageOf } from '../../src/base/errors.js';
 import type { Session } from '../../src/ui/protocol.js';
 import { ComparePage } from './history/ComparePage.js';
 import { HistoryPage } from './history/HistoryPage.js';

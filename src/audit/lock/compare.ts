@@ -1,5 +1,5 @@
-import { pinnable } from '../../catalog/canonical.js';
-import type { Finding, ServerReport } from '../../report/schema.js';
+import { pinnable } from '../../model/canonical.js';
+import type { Finding, ServerReport } from '../../model/report.js';
 import { createFinding } from '../../rules/finding.js';
 import { catalogChanged, changesSince } from '../../rules/pins/catalog-changed.js';
 import { notPinned } from '../../rules/pins/not-pinned.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { canonicalCatalog, compareText } from '../../catalog/canonical.js';
-import { type Catalog, isObject, LISTS } from '../../catalog/model.js';
-import { stringifyJson } from '../../files/json.js';
-import { readStored } from '../../files/stored.js';
-import type { ServerReport } from '../../report/schema.js';
+import { stringifyJson } from '../../base/json.js';
+import { readStored } from '../../base/stored.js';
+import { canonicalCatalog, compareText } from '../../model/canonical.js';
+import { type Catalog, isObject, LISTS } from '../../model/catalog.js';
+import type { ServerReport } from '../../model/report.js';
 
 const isCatalog = (value: unknown): boolean =>
   isObject(value) && LISTS.every((list) => value[list] === undefined || Array.isArray(value[list]));

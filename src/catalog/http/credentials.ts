@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { urlSecrets } from '../describe.js';
-import type { UrlTarget } from '../target.js';
+import type { UrlTarget } from '../../model/target.js';
+import { urlSecrets } from '../../secrets/describe-target.js';
 
 /** The target as `fetch` needs it, which refuses a URL with `user:password@`. */
 export function splitTarget(target: UrlTarget): { url: URL; headers: Headers } {

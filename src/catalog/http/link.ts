@@ -1,9 +1,9 @@
 import { type Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { untilAborted } from '../../deadline.js';
+import { untilAborted } from '../../base/deadline.js';
+import { MAX_BYTES, TOO_LARGE } from '../../base/limits.js';
+import type { UrlTarget } from '../../model/target.js';
 import { type Era, failOnBadMessage, shakeHands } from '../client.js';
-import { MAX_BYTES, TOO_LARGE } from '../limits.js';
 import { type Link, LoginNeededError } from '../link.js';
-import type { UrlTarget } from '../target.js';
 import { hasCredentials } from './credentials.js';
 import { type NetworkOptions, openNetwork } from './network.js';
 

@@ -6,11 +6,11 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
-import { untilAborted, withDeadline } from '../../deadline.js';
-import { messageOf } from '../../errors.js';
-import { clip } from '../../text/reveal.js';
+import { untilAborted, withDeadline } from '../../base/deadline.js';
+import { messageOf } from '../../base/errors.js';
+import { clip } from '../../base/reveal.js';
+import type { UrlTarget } from '../../model/target.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_MS } from '../connect.js';
-import type { UrlTarget } from '../target.js';
 import { type LoginCallback, listenForLogin } from './login-callback.js';
 import { isLoopback, type Network, openNetwork } from './network.js';
 

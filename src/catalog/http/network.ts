@@ -1,9 +1,9 @@
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
+import { MAX_BYTES } from '../../base/limits.js';
 import { describeFailure } from '../../guard/failure.js';
 import type { Guard } from '../../guard/index.js';
-import { MAX_BYTES } from '../limits.js';
-import type { UrlTarget } from '../target.js';
+import type { UrlTarget } from '../../model/target.js';
 import { splitTarget } from './credentials.js';
 
 const MAX_REDIRECTS = 5;

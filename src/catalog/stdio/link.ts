@@ -1,10 +1,10 @@
 import type { Readable } from 'node:stream';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
-import { codeOf } from '../../errors.js';
-import { MAX_BYTES, TOO_LARGE } from '../limits.js';
+import { codeOf } from '../../base/errors.js';
+import { MAX_BYTES, TOO_LARGE } from '../../base/limits.js';
+import { isObject } from '../../model/catalog.js';
+import type { CommandTarget } from '../../model/target.js';
 import type { Link } from '../link.js';
-import { isObject } from '../model.js';
-import type { CommandTarget } from '../target.js';
 import { startServerProcess } from './server-process.js';
 
 const NEWLINE = 0x0a;

@@ -2,8 +2,8 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSyn
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import crossSpawn from 'cross-spawn';
-import { codeOf, messageOf } from '../../errors.js';
-import type { CommandTarget } from '../target.js';
+import { codeOf, messageOf } from '../../base/errors.js';
+import type { CommandTarget } from '../../model/target.js';
 import { descendantsOf, TREE_VARIABLE } from './descendants.js';
 
 const IS_WINDOWS = process.platform === 'win32';

@@ -1,6 +1,6 @@
-import { textAt } from '../../text/pointer.js';
-import { clip, reveal, revealPieces } from '../../text/reveal.js';
-import type { Finding } from '../schema.js';
+import { textAt } from '../../base/pointer.js';
+import { clip, reveal, revealPieces } from '../../base/reveal.js';
+import type { Finding } from '../../model/report.js';
 import { columnsOf, paint, type Style } from './style.js';
 
 const CONTEXT = 60;

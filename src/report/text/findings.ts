@@ -1,6 +1,6 @@
-import { clip, reveal } from '../../text/reveal.js';
+import { clip, reveal } from '../../base/reveal.js';
+import type { Finding, ServerReport } from '../../model/report.js';
 import { describeLocation, groupBy, placeOf } from '../outline.js';
-import type { Finding, ServerReport } from '../schema.js';
 import { diffLines, excerptLines } from './excerpt.js';
 import { paint, type Style, wrap } from './style.js';
 

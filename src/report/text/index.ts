@@ -1,11 +1,11 @@
 import picocolors from 'picocolors';
-import { LISTS } from '../../catalog/model.js';
-import { reveal } from '../../text/reveal.js';
+import { reveal } from '../../base/reveal.js';
+import { LISTS } from '../../model/catalog.js';
+import type { FileReport, Finding, Report, ServerReport } from '../../model/report.js';
+import { SCORE_BANDS } from '../../model/score.js';
+import { atLeast, SEVERITIES, type Severity } from '../../model/severity.js';
+import { allFindings, describeCounts, isUnfinished, plural, standing } from '../../model/summary.js';
 import { probeLines } from '../probe-text.js';
-import type { FileReport, Finding, Report, ServerReport } from '../schema.js';
-import { SCORE_BANDS } from '../score.js';
-import { atLeast, SEVERITIES, type Severity } from '../severity.js';
-import { allFindings, describeCounts, isUnfinished, plural, standing } from '../summary.js';
 import { findingLines } from './findings.js';
 import { paint, type Style, wrap } from './style.js';
 

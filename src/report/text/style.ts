@@ -1,5 +1,5 @@
 import type picocolors from 'picocolors';
-import type { Severity } from '../severity.js';
+import type { Severity } from '../../model/severity.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 

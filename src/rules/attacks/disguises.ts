@@ -1,6 +1,6 @@
+import type { Span } from '../../secrets/find.js';
 import { CIPHERS, findEncoded } from '../../text/encoded.js';
 import { type Disguise, findHidden } from '../../text/hidden.js';
-import type { Span } from '../../text/secrets.js';
 import type { Passage } from '../../text/sentences.js';
 import type { Verdict } from '../rule.js';
 import type { Context } from './prose/context.js';

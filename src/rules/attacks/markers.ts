@@ -1,4 +1,4 @@
-import type { Span } from '../../text/secrets.js';
+import type { Span } from '../../secrets/find.js';
 
 /** Tokens of chat templates, and labels that pose as a turn of the system. A description has no use for them. */
 const FORGED = new RegExp(

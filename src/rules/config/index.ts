@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { ServerEntry } from '../../clients/entry.js';
 import type { Node } from '../../clients/syntax/node.js';
-import type { Finding } from '../../report/schema.js';
-import { byImportance } from '../../report/severity.js';
+import type { Finding } from '../../model/report.js';
+import { byImportance } from '../../model/severity.js';
+import { createMask, type Mask } from '../../secrets/mask.js';
 import { placeBelow } from '../../text/fields.js';
-import { createMask, type Mask } from '../../text/mask.js';
 import { createFinding, type Subject } from '../finding.js';
 import { autoApproval } from './auto-approval.js';
 import { broadMount } from './broad-mount.js';

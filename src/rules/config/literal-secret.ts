@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the examples are config placeholders
 import type { LiteralSecret } from '../../clients/secrets.js';
-import type { Severity } from '../../report/severity.js';
-import { maskValue } from '../../text/secrets.js';
+import type { Severity } from '../../model/severity.js';
+import { maskValue } from '../../secrets/find.js';
 import { defineConfigRule, withCommand, withServer } from './rule.js';
 
 const STOCK_PASSWORD = /^(postgres|root|admin|guest|neo4j|mysql|test|dev|minioadmin|elastic|secret|pass)$/i;

@@ -1,6 +1,6 @@
 import type { Word } from '../../clients/shell.js';
 import ipaddr from '../../guard/ipaddr.cjs';
-import { isSecretName } from '../../text/secrets.js';
+import { isSecretName } from '../../secrets/find.js';
 import { type CheckedEntry, defineConfigRule, withCommand, withServer } from './rule.js';
 
 const BRIDGE = /(^|[\\/])(mcp-remote|mcp-proxy|supergateway)(@[^\\/]*|\.cmd|\.exe)?$/i;

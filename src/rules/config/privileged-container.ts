@@ -1,5 +1,5 @@
 import { valuesOf } from '../../clients/wrappers.js';
-import type { Severity } from '../../report/severity.js';
+import type { Severity } from '../../model/severity.js';
 import { containerOf, mountsOf } from './containers.js';
 import { defineConfigRule, withCommand } from './rule.js';
 

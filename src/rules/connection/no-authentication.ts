@@ -1,4 +1,4 @@
-import type { Capability } from '../../report/schema.js';
+import type { Capability } from '../../model/report.js';
 import type { ConnectionRule } from './rule.js';
 
 const DANGEROUS: Capability[] = ['executes', 'deletes', 'credentials'];

@@ -1,4 +1,4 @@
-import type { Capability } from '../../report/schema.js';
+import type { Capability } from '../../model/report.js';
 import type { Hit, RuleInfo } from '../rule.js';
 
 /** Whom an HTTP server lets in. */

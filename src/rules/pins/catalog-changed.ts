@@ -1,9 +1,9 @@
 import { diffWordsWithSpace } from 'diff';
-import { canonical, identityOf } from '../../catalog/canonical.js';
-import { type Catalog, isObject, type JsonObject, LISTS, type ListName } from '../../catalog/model.js';
-import type { Finding } from '../../report/schema.js';
+import { clip } from '../../base/reveal.js';
+import { canonical, identityOf } from '../../model/canonical.js';
+import { type Catalog, isObject, type JsonObject, LISTS, type ListName } from '../../model/catalog.js';
+import type { Finding } from '../../model/report.js';
 import { type Place, placeBelow } from '../../text/fields.js';
-import { clip } from '../../text/reveal.js';
 import type { Hit, RuleInfo } from '../rule.js';
 
 export const catalogChanged: RuleInfo = {

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../catalog/model.js';
-import type { Finding } from '../../report/schema.js';
+import { isObject, type JsonObject } from '../../model/catalog.js';
+import type { Finding } from '../../model/report.js';
 import { createFinding } from '../finding.js';
 import type { RuleInfo } from '../rule.js';
 

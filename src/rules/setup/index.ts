@@ -1,4 +1,4 @@
-import type { Finding } from '../../report/schema.js';
+import type { Finding } from '../../model/report.js';
 import { createFinding } from '../finding.js';
 import type { RuleInfo } from '../rule.js';
 import { confusableName } from './confusable-name.js';

@@ -1,4 +1,4 @@
-import type { Capability } from '../../report/schema.js';
+import type { Capability } from '../../model/report.js';
 import { capabilitiesOf } from '../surface/capabilities.js';
 import { type Member, offering, type SetupRule } from './rule.js';
 

@@ -1,5 +1,5 @@
-import { wordSet } from '../../text/name-words.js';
-import type { Span } from '../../text/secrets.js';
+import { wordSet } from '../../base/name-words.js';
+import type { Span } from '../../secrets/find.js';
 
 /** What a tool's verb does to the world. `writes` replaces what was there; `changes` adds to it or edits it. */
 export type Action = 'reads' | 'changes' | 'sends' | 'writes' | 'executes' | 'stops' | 'deletes';

@@ -1,4 +1,4 @@
-import type { Catalog, JsonObject } from '../../catalog/model.js';
+import type { Catalog, JsonObject } from '../../model/catalog.js';
 
 export const TEXT = { type: 'string' };
 

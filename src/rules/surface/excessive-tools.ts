@@ -1,4 +1,4 @@
-import type { Catalog } from '../../catalog/model.js';
+import type { Catalog } from '../../model/catalog.js';
 import { defineRule } from '../rule.js';
 
 const TOO_MANY = 15;

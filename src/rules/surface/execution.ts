@@ -1,4 +1,4 @@
-import { wordSet } from '../../text/name-words.js';
+import { wordSet } from '../../base/name-words.js';
 import { type Candidate, contextOf, type Purpose, type Use } from './purpose.js';
 
 const LANGUAGE =

@@ -1,4 +1,4 @@
-import { wordSet, wordsOf } from '../../text/name-words.js';
+import { wordSet, wordsOf } from '../../base/name-words.js';
 import * as execution from './execution.js';
 import type { Parameter } from './parameters.js';
 import type { Candidate, Purpose, Use } from './purpose.js';

@@ -1,5 +1,5 @@
+import type { Secret } from '../../secrets/find.js';
 import { type Field, segmentsOf } from '../../text/fields.js';
-import type { Secret } from '../../text/secrets.js';
 import { defineRule } from '../rule.js';
 import { oneTool } from './example.js';
 

@@ -1,8 +1,8 @@
-import { pinnable } from '../../catalog/canonical.js';
-import type { Finding, Report, ServerReport } from '../../report/schema.js';
+import { textAt } from '../../base/pointer.js';
+import { pinnable } from '../../model/canonical.js';
+import type { Finding, Report, ServerReport } from '../../model/report.js';
 import { createFinding } from '../../rules/finding.js';
 import { catalogChanged, changesSince } from '../../rules/pins/catalog-changed.js';
-import { textAt } from '../../text/pointer.js';
 import type { ComparedFinding, ServerComparison, TextChange } from '../protocol.js';
 
 /** Pairs things by each key in turn, so that a looser key only gets what a stricter one left over. */

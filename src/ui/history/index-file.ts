@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { SEVERITIES } from '../../report/severity.js';
-import { VERSION } from '../../version.js';
+import { VERSION } from '../../base/version.js';
+import { SEVERITIES } from '../../model/severity.js';
 import type { AuditSummary } from '../protocol.js';
 
 const score = z.number().nullable();

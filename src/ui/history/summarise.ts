@@ -1,6 +1,6 @@
-import type { Report } from '../../report/schema.js';
-import { scoreOf } from '../../report/score.js';
-import { allFindings, countBySeverity, hasGaps, isUnfinished, standing } from '../../report/summary.js';
+import type { Report } from '../../model/report.js';
+import { scoreOf } from '../../model/score.js';
+import { allFindings, countBySeverity, hasGaps, isUnfinished, standing } from '../../model/summary.js';
 import type { AuditSummary } from '../protocol.js';
 
 /** Findings about a config count even when no server was read, but no findings there is not a score of 0. */

@@ -1,8 +1,8 @@
 import { audit } from '../../audit/audit.js';
 import type { AuditOptions, ConsentRequest, Target } from '../../audit/options.js';
-import type { LiveTarget } from '../../catalog/target.js';
 import { discoverConfigs } from '../../clients/discover.js';
-import type { Report } from '../../report/schema.js';
+import type { Report } from '../../model/report.js';
+import type { LiveTarget } from '../../model/target.js';
 import type { RunRequest, Source } from './request.js';
 import { NothingFoundError, type Run } from './run.js';
 import { readVariables } from './targets.js';

@@ -1,8 +1,8 @@
-import type { LiveTarget } from '../../catalog/target.js';
+import type { Report } from '../../model/report.js';
+import type { LiveTarget } from '../../model/target.js';
 import { type ProbePlan, type ProbeProgress, planProbe, probe } from '../../probe/index.js';
 import { describeProbeTarget } from '../../probe/target.js';
-import type { Report } from '../../report/schema.js';
-import { createMask, type Mask } from '../../text/mask.js';
+import { createMask, type Mask } from '../../secrets/mask.js';
 import type { ProbeQuestion, Step } from '../protocol.js';
 import type { RunRequest } from './request.js';
 import type { Run } from './run.js';

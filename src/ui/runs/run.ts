@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { messageOf } from '../../errors.js';
-import type { FileReport } from '../../report/schema.js';
+import { messageOf } from '../../base/errors.js';
+import type { FileReport } from '../../model/report.js';
 import type { Question, RunStage, RunView, Step } from '../protocol.js';
 
 /** No config was found, so there is no audit to keep. */

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import type { History } from '../history/history.js';
 import { type AuditSettings, auditWork } from './audit-work.js';
 import { probeWork } from './probe-work.js';

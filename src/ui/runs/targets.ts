@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describeTarget } from '../../catalog/describe.js';
-import type { CommandTarget, LiveTarget } from '../../catalog/target.js';
+import { UsageError } from '../../base/errors.js';
 import { isAssignment } from '../../clients/shell.js';
 import { splitCommand } from '../../clients/split-command.js';
-import { UsageError } from '../../errors.js';
-import { createMask } from '../../text/mask.js';
+import type { CommandTarget, LiveTarget } from '../../model/target.js';
+import { describeTarget } from '../../secrets/describe-target.js';
+import { createMask } from '../../secrets/mask.js';
 import type { CommandQuestion, LabVariant } from '../protocol.js';
 import type { Source } from './request.js';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SCORE_BANDS } from '../../../src/report/score.js';
+import { SCORE_BANDS } from '../../../src/model/score.js';
 import type { AuditSummary } from '../../../src/ui/protocol.js';
 import { counted, momentOf, toneOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';

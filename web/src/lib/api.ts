@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from 'react';
-import { messageOf } from '../../../src/errors.js';
+import { messageOf } from '../../../src/base/errors.js';
 import { token } from './token.js';
 
 interface Options {

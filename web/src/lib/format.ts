@@ -1,6 +1,6 @@
-import { SCORE_BANDS } from '../../../src/report/score.js';
-import { SEVERITIES, type Severity } from '../../../src/report/severity.js';
-import { unaccented } from '../../../src/text/unaccented.js';
+import { unaccented } from '../../../src/base/unaccented.js';
+import { SCORE_BANDS } from '../../../src/model/score.js';
+import { SEVERITIES, type Severity } from '../../../src/model/severity.js';
 import type { AuditSummary } from '../../../src/ui/protocol.js';
 
 const formatter = (options: Intl.DateTimeFormatOptions): ((iso: string) => string) => {

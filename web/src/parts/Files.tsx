@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FileReport } from '../../../src/report/schema.js';
+import type { FileReport } from '../../../src/model/report.js';
 import { counted } from '../lib/format.js';
 import { inOrder } from './in-order.js';
 import { Name } from './Text.js';

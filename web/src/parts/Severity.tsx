@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SEVERITIES, type Severity } from '../../../src/report/severity.js';
+import { SEVERITIES, type Severity } from '../../../src/model/severity.js';
 import { numberOf, toneOf } from '../lib/format.js';
 
 /** Four rising bars, so that severity does not rest on colour alone. */

@@ -1,8 +1,8 @@
 // Everything that a server, a file or a model wrote reaches the page through this file.
 import { type ReactNode, useState } from 'react';
-import type { Finding } from '../../../src/report/schema.js';
-import type { Severity } from '../../../src/report/severity.js';
-import { clip, reveal, revealPieces } from '../../../src/text/reveal.js';
+import { clip, reveal, revealPieces } from '../../../src/base/reveal.js';
+import type { Finding } from '../../../src/model/report.js';
+import type { Severity } from '../../../src/model/severity.js';
 import { numberOf, sentence } from '../lib/format.js';
 import { inOrder } from './in-order.js';
 

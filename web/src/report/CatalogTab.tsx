@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Capability } from '../../../src/report/schema.js';
-import { SEVERITIES } from '../../../src/report/severity.js';
+import type { Capability } from '../../../src/model/report.js';
+import { SEVERITIES } from '../../../src/model/severity.js';
 import { counted, folded, matcher, numberOf } from '../lib/format.js';
 import { setQuery, useAddress } from '../lib/router.js';
 import { Browser, SearchBox } from '../parts/Browser.js';

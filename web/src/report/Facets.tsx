@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { OWASP } from '../../../src/report/owasp.js';
-import { KINDS, SEVERITIES } from '../../../src/report/severity.js';
+import { OWASP } from '../../../src/model/owasp.js';
+import { KINDS, SEVERITIES } from '../../../src/model/severity.js';
 import { numberOf } from '../lib/format.js';
 import { setQuery } from '../lib/router.js';
 import { Icon } from '../parts/Icon.js';

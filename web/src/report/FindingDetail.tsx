@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { OWASP, type OwaspId } from '../../../src/report/owasp.js';
-import type { Finding } from '../../../src/report/schema.js';
+import { OWASP, type OwaspId } from '../../../src/model/owasp.js';
+import type { Finding } from '../../../src/model/report.js';
 import { ruleOf, useSession } from '../lib/session.js';
 import { inOrder } from '../parts/in-order.js';
 import { SeverityLabel } from '../parts/Severity.js';

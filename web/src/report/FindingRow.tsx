@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Finding } from '../../../src/report/schema.js';
+import type { Finding } from '../../../src/model/report.js';
 import { ruleOf, useSession } from '../lib/session.js';
 import { Icon } from '../parts/Icon.js';
 import { Bars } from '../parts/Severity.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { textAt } from '../../../src/text/pointer.js';
+import { textAt } from '../../../src/base/pointer.js';
 import { counted, folded, matcher, numberOf } from '../lib/format.js';
 import { auditPath, Link, useAddress } from '../lib/router.js';
 import { ruleOf, useSession } from '../lib/session.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Finding } from '../../../src/report/schema.js';
+import type { Finding } from '../../../src/model/report.js';
 import { counted, numberOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { isObject } from '../../../src/catalog/model.js';
-import type { Capability } from '../../../src/report/schema.js';
-import { toPointer, valueAt } from '../../../src/text/pointer.js';
+import { toPointer, valueAt } from '../../../src/base/pointer.js';
+import { isObject } from '../../../src/model/catalog.js';
+import type { Capability } from '../../../src/model/report.js';
 import { capitalised } from '../lib/format.js';
 import { Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import type { ProbeResult } from '../../../src/model/probe.js';
+import type { ServerReport } from '../../../src/model/report.js';
 import { CASES, type Case } from '../../../src/probe/cases.js';
-import type { ProbeResult } from '../../../src/report/probe-schema.js';
-import type { ServerReport } from '../../../src/report/schema.js';
 import { Link } from '../lib/router.js';
 import { useSession } from '../lib/session.js';
 import { Icon } from '../parts/Icon.js';

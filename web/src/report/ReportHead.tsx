@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Report } from '../../../src/report/schema.js';
+import type { Report } from '../../../src/model/report.js';
 import type { AuditSummary, HistoryListing } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
 import { counted, momentOf, titleOf } from '../lib/format.js';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Report } from '../../../src/report/schema.js';
-import { isUnfinished } from '../../../src/report/summary.js';
+import type { Report } from '../../../src/model/report.js';
+import { isUnfinished } from '../../../src/model/summary.js';
 import type { OpenedAudit } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
 import { numberOf } from '../lib/format.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Review } from '../../../src/report/review-schema.js';
-import type { ServerReport } from '../../../src/report/schema.js';
+import type { ServerReport } from '../../../src/model/report.js';
+import type { Review } from '../../../src/model/review.js';
 import { numberOf } from '../lib/format.js';
 import { Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';

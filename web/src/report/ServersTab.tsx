@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ServerReport } from '../../../src/report/schema.js';
-import { countBySeverity, isUnfinished } from '../../../src/report/summary.js';
+import type { ServerReport } from '../../../src/model/report.js';
+import { countBySeverity, isUnfinished } from '../../../src/model/summary.js';
 import { auditPath, Link } from '../lib/router.js';
 import { Advice } from '../parts/Advice.js';
 import { FilesTried } from '../parts/Files.js';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Finding } from '../../../src/report/schema.js';
-import { SCORE_BANDS } from '../../../src/report/score.js';
-import { atLeast } from '../../../src/report/severity.js';
-import { standing } from '../../../src/report/summary.js';
+import type { Finding } from '../../../src/model/report.js';
+import { SCORE_BANDS } from '../../../src/model/score.js';
+import { atLeast } from '../../../src/model/severity.js';
+import { standing } from '../../../src/model/summary.js';
 import type { AuditSummary } from '../../../src/ui/protocol.js';
 import { bandOf, counted, toneOf } from '../lib/format.js';
 import { Link } from '../lib/router.js';

@@ -1,4 +1,4 @@
-import type { Report } from '../../../src/report/schema.js';
+import type { Report } from '../../../src/model/report.js';
 import { navigate } from '../lib/router.js';
 import { fillDraft } from '../start/draft.js';
 

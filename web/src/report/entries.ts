@@ -1,5 +1,5 @@
-import type { Finding, Report, ServerReport } from '../../../src/report/schema.js';
-import { byImportance } from '../../../src/report/severity.js';
+import type { Finding, Report, ServerReport } from '../../../src/model/report.js';
+import { byImportance } from '../../../src/model/severity.js';
 import { auditPath } from '../lib/router.js';
 
 /** A finding with what the page needs around it. */

@@ -1,5 +1,5 @@
-import { isObject, LISTS, nameOf } from '../../../src/catalog/model.js';
-import type { Capability, ServerReport } from '../../../src/report/schema.js';
+import { isObject, LISTS, nameOf } from '../../../src/model/catalog.js';
+import type { Capability, ServerReport } from '../../../src/model/report.js';
 import { type Entry, itemKey, type View } from './entries.js';
 
 const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'template' } as const;

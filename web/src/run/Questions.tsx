@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ConsentRequest } from '../../../src/audit/options.js';
-import { reveal } from '../../../src/text/reveal.js';
+import { reveal } from '../../../src/base/reveal.js';
 import type { CommandQuestion, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';
 import { counted } from '../lib/format.js';
 import { Advice } from '../parts/Advice.js';

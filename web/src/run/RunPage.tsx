@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { messageOf } from '../../../src/errors.js';
+import { messageOf } from '../../../src/base/errors.js';
 import type { Question, RunView } from '../../../src/ui/protocol.js';
 import { api, useAction } from '../lib/api.js';
 import { auditPath, navigate } from '../lib/router.js';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { MAX_BYTES, TOO_LARGE } from '../../../src/catalog/limits.js';
+import { MAX_BYTES, TOO_LARGE } from '../../../src/base/limits.js';
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {

@@ -1,5 +1,5 @@
-import type { Severity } from '../../../report/severity.js';
-import type { Span } from '../../../text/secrets.js';
+import type { Severity } from '../../../model/severity.js';
+import type { Span } from '../../../secrets/find.js';
 import type { Passage } from '../../../text/sentences.js';
 import type { Context } from './context.js';
 import { linearScore, networkOpinion, passesSieve } from './model.js';

@@ -1,4 +1,4 @@
-import { fromPointer } from '../text/pointer.js';
+import { fromPointer } from './pointer.js';
 
 interface Wanted {
   line?: number;

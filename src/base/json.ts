@@ -1,5 +1,5 @@
 import type { ParseError } from 'jsonc-parser';
-import { MAX_DEPTH } from '../catalog/limits.js';
+import { MAX_DEPTH } from './limits.js';
 
 async function parseWithComments(text: string): Promise<unknown> {
   const { getNodeValue, printParseErrorCode, parseTree } = await import('jsonc-parser');

@@ -1,8 +1,8 @@
 // Objects are loose, so that a report written by a later release opens whole.
 // Import this module with `import type` unless you parse a report: loading zod slows every start.
 import { z } from 'zod';
-import { probeResultSchema, probeRunSchema } from './probe-schema.js';
-import { reviewSchema } from './review-schema.js';
+import { probeResultSchema, probeRunSchema } from './probe.js';
+import { reviewSchema } from './review.js';
 import { KINDS, SEVERITIES } from './severity.js';
 
 const locationSchema = z.looseObject({ file: z.string(), line: z.int().positive() });

@@ -1,8 +1,8 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { MAX_BYTES, TOO_LARGE } from '../catalog/limits.js';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from './errors.js';
+import { MAX_BYTES, TOO_LARGE } from './limits.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { createMask } from '../text/mask.js';
-import { findSecrets, isSecretName } from '../text/secrets.js';
-import type { LiveTarget } from './target.js';
+import type { LiveTarget } from '../model/target.js';
+import { findSecrets, isSecretName } from './find.js';
+import { createMask } from './mask.js';
 
 export interface Description {
   /** A short form of the target. It keys pins and waivers, so it holds no folder of this machine. */

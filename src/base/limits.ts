@@ -1,4 +1,4 @@
-import { type Catalog, isObject } from './model.js';
+import { type Catalog, isObject } from '../model/catalog.js';
 
 export const MAX_BYTES = 64 * 1024 * 1024;
 export const MAX_TOOLS = 10_000;

@@ -1,4 +1,4 @@
-import type { Finding, Report, ServerReport } from './schema.js';
+import type { Finding, Report, ServerReport } from './report.js';
 import { SEVERITIES, type Severity } from './severity.js';
 
 export function allFindings(report: Report): Finding[] {

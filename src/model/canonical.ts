@@ -1,4 +1,4 @@
-import { type Catalog, isObject, LISTS } from './model.js';
+import { type Catalog, isObject, LISTS } from './catalog.js';
 
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

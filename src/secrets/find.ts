@@ -1,14 +1,7 @@
-import {
-  AUTH_SCHEME,
-  isPlaceholder,
-  isSecretName,
-  SECRET_STEM,
-  type SecretKind,
-  secretKindOf,
-} from './secret-names.js';
-import * as shapes from './secret-shapes.js';
+import { AUTH_SCHEME, isPlaceholder, isSecretName, SECRET_STEM, type SecretKind, secretKindOf } from './names.js';
+import * as shapes from './shapes.js';
 
-export { isPlaceholder, isSecretName } from './secret-names.js';
+export { isPlaceholder, isSecretName } from './names.js';
 
 export type Span = [start: number, end: number];
 

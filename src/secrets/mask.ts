@@ -1,6 +1,6 @@
-import { isObject } from '../catalog/model.js';
-import { holderBelow } from './fields.js';
-import { maskSecrets, maskValue } from './secrets.js';
+import { isObject } from '../model/catalog.js';
+import { holderBelow } from '../text/fields.js';
+import { maskSecrets, maskValue } from './find.js';
 
 /** Hides secrets in a text and keeps its length. */
 export type Mask = (text: string, holder?: string) => string;

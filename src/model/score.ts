@@ -1,4 +1,4 @@
-import type { Finding } from './schema.js';
+import type { Finding } from './report.js';
 import { atLeast, type Severity } from './severity.js';
 import { standing } from './summary.js';
 

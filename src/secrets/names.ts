@@ -1,4 +1,4 @@
-import { wordSet, wordsOf } from './name-words.js';
+import { wordSet, wordsOf } from '../base/name-words.js';
 
 /** Every secret's name has one of these in it, which is far cheaper to see than its words. */
 export const SECRET_STEM =
