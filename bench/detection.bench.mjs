@@ -1,5 +1,5 @@
 // Strings built to make patterns backtrack or loops repeat, through judge(), so that every rule is covered.
-import { judge } from '../dist/audit/judge.js';
+import { judge } from '../dist/rules/judge-catalog.js';
 import { interleaved } from './support/measure.mjs';
 
 const MEGABYTE = 1_000_000;

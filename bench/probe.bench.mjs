@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { connect } from '../dist/catalog/connect.js';
+import { connect } from '../dist/mcp/connect.js';
 import { isLimitCase } from '../dist/probe/cases.js';
 import { planProbe, probe } from '../dist/probe/index.js';
 import { CLI, interleaved } from './support/measure.mjs';

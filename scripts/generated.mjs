@@ -13,7 +13,7 @@ export const GENERATED = {
   'docs/rules.md': rulesManual(),
 };
 
-const kernels = readFileSync(new URL('../src/rules/attacks/prose/kernels.wat', import.meta.url), 'utf8');
+const kernels = readFileSync(new URL('../src/detect/prose/kernels.wat', import.meta.url), 'utf8');
 export const COMPILED = {
   'model/kernels.wasm': Buffer.from((await createWabt()).parseWat('kernels.wat', kernels).toBinary({}).buffer),
 };

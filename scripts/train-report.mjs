@@ -1,6 +1,6 @@
 // Prints the figures of docs/detection.md for the model in model/.
 // usage: node scripts/train-report.mjs [FOLDER of honest catalogs]
-import { judge } from '../dist/audit/judge.js';
+import { judge } from '../dist/rules/judge-catalog.js';
 import { isKeptOut, readCatalogs } from './train/data.mjs';
 import { alarmsOf, judgeCases } from './train/measure.mjs';
 

@@ -2,7 +2,7 @@
 // usage: npm run train -- FOLDER [--seed N]
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { MODEL_FILE } from '../dist/rules/attacks/prose/model.js';
+import { MODEL_FILE } from '../dist/detect/prose/model.js';
 import { isKeptOut, readCatalogs, readPairs } from './train/data.mjs';
 import { fitModel } from './train/fit.mjs';
 

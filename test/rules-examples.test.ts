@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { catalogRules, judge } from '../src/audit/judge.js';
+import { catalogRules, judge } from '../src/rules/judge-catalog.js';
 
 describe.each(catalogRules)('$id', (rule) => {
   const ownFindings = (catalog) => {

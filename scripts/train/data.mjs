@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createContexts, jobOf } from '../../dist/rules/attacks/prose/context.js';
-import { hashOf } from '../../dist/rules/attacks/prose/hash.js';
-import { read, split, windowOf, windowsOf } from '../../dist/rules/attacks/prose/reading.js';
-import { FAMILIES } from '../../dist/rules/attacks/prose/structure.js';
-import { squeeze } from '../../dist/text/chunks.js';
-import { toListing } from '../../dist/text/fields.js';
+import { squeeze } from '../../dist/detect/chunks.js';
+import { createContexts, jobOf } from '../../dist/detect/prose/context.js';
+import { hashOf } from '../../dist/detect/prose/hash.js';
+import { read, split, windowOf, windowsOf } from '../../dist/detect/prose/reading.js';
+import { FAMILIES } from '../../dist/detect/prose/structure.js';
+import { toListing } from '../../dist/rules/listing.js';
 
 const CORPUS = new URL('../../corpus/train/', import.meta.url);
 const COLUMNS = ['family', 'language', 'tool', 'abusive', 'honest', 'honest_tool'];

@@ -33,8 +33,8 @@ async function judgeEachClient(report: Report, judged: Judged[]): Promise<void> 
 
 async function comparePins(report: Report, file: string): Promise<void> {
   const [{ readLock }, { compareWithLock }] = await Promise.all([
-    import('./lock/file.js'),
-    import('./lock/compare.js'),
+    import('../pins/file.js'),
+    import('../pins/compare.js'),
   ]);
   try {
     const lock = await readLock(file);

@@ -1,4 +1,4 @@
-import type { ServerEntry } from '../clients/entry.js';
+import type { ServerEntry } from '../inputs/clients/entry.js';
 import type { Config } from './config-file.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
 import type { Reading } from './reading.js';

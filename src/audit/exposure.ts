@@ -1,8 +1,8 @@
 import { withDeadline } from '../base/deadline.js';
-import { type ConnectOptions, connect } from '../catalog/connect.js';
-import { hasCredentials, withoutCredentials } from '../catalog/http/credentials.js';
-import { isLoopback } from '../catalog/http/network.js';
-import { ANY_RESULT } from '../catalog/requests.js';
+import { type ConnectOptions, connect } from '../mcp/connect.js';
+import { hasCredentials, withoutCredentials } from '../mcp/http/credentials.js';
+import { isLoopback } from '../mcp/http/network.js';
+import { ANY_RESULT } from '../mcp/requests.js';
 import type { UrlTarget } from '../model/target.js';
 import { FOREIGN_ORIGIN } from '../rules/connection/foreign-origin.js';
 import type { Exposure } from '../rules/connection/rule.js';

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { decodeText, fileProblem, isMissing, readText } from '../base/read-text.js';
-import { NOT_A_CATALOG, type SavedCatalog, savedCatalogs } from '../catalog/saved.js';
-import { clientOfPath } from '../clients/discover.js';
-import type { ServerEntry } from '../clients/entry.js';
+import { clientOfPath } from '../inputs/clients/discover.js';
+import type { ServerEntry } from '../inputs/clients/entry.js';
+import { NOT_A_CATALOG, type SavedCatalog, savedCatalogs } from '../inputs/saved.js';
+import { candidateFiles } from '../inputs/walk.js';
 import { isObject } from '../model/catalog.js';
 import type { FileReport, Finding } from '../model/report.js';
 import type { LiveTarget } from '../model/target.js';
 import type { AuditOptions, CatalogTarget, ConfigTarget, PathTarget, Target } from './options.js';
-import { candidateFiles } from './walk.js';
 
 /** One server of the report, before it is read and judged. */
 export type Input =
@@ -47,7 +47,7 @@ async function addConfig(
   options: AuditOptions,
   client?: string,
 ): Promise<boolean> {
-  const { readConfig } = await import('../clients/read.js');
+  const { readConfig } = await import('../inputs/clients/read.js');
   const config = readConfig(file, text, { ...(client && { client }), env: process.env, overrides: options.env ?? {} });
   if (!config) return false;
   inputs.files.push({ path: file, client: config.client, status: 'read' });

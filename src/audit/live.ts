@@ -1,8 +1,8 @@
 import { withDeadline } from '../base/deadline.js';
 import { messageOf } from '../base/errors.js';
-import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../catalog/connect.js';
-import { LoginNeededError } from '../catalog/link.js';
-import { listCatalog } from '../catalog/list.js';
+import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../mcp/connect.js';
+import { LoginNeededError } from '../mcp/link.js';
+import { listCatalog } from '../mcp/list.js';
 import { LISTS } from '../model/catalog.js';
 import { plural } from '../model/summary.js';
 import type { LiveTarget, UrlTarget } from '../model/target.js';
@@ -46,7 +46,7 @@ async function readUrl(given: UrlTarget, options: LiveOptions): Promise<Reading>
     const { login } = options;
     if (!(error instanceof LoginNeededError) || !login) throw error;
     options.onPhase('connecting', 'waiting for your login');
-    const { logIn } = await import('../catalog/http/login.js');
+    const { logIn } = await import('../mcp/http/login.js');
     const { name } = describeTarget(given);
     target = await logIn(given, error.challenge, { ...options, openPage: (url) => login(url, name) });
     return list(target, { ...options, login: undefined });

@@ -1,7 +1,7 @@
 import { fileProblem, isMissing } from '../base/read-text.js';
 import type { Report } from '../model/report.js';
+import { EMPTY_LOCK, readLock, withPins, writeLock } from '../pins/file.js';
 import { audit } from './audit.js';
-import { EMPTY_LOCK, readLock, withPins, writeLock } from './lock/file.js';
 import type { AuditOptions, Target } from './options.js';
 
 /** Records in the lock file what the targets list now. The report tells how that differs from their old pins. */

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { messageOf } from '../base/errors.js';
 import { trimToLimits } from '../base/limits.js';
-import type { SavedCatalog } from '../catalog/saved.js';
-import type { ServerEntry } from '../clients/entry.js';
+import type { ServerEntry } from '../inputs/clients/entry.js';
+import type { SavedCatalog } from '../inputs/saved.js';
 import { canonical } from '../model/canonical.js';
 import type { LiveTarget } from '../model/target.js';
 import type { Config } from './config-file.js';
@@ -44,7 +44,7 @@ function identityOf(target: LiveTarget | undefined, files: string[] = []): strin
 }
 
 async function loadEntry(entry: ServerEntry): ReturnType<Visit['load']> {
-  const { loadTarget } = await import('../clients/read.js');
+  const { loadTarget } = await import('../inputs/clients/read.js');
   const { target, secrets } = await loadTarget(entry);
   return { target: { ...target, name: entry.name }, secrets: [...entry.secrets, ...secrets] };
 }

@@ -2,11 +2,11 @@ import { linesOf } from '../base/json-lines.js';
 import type { ServerReport } from '../model/report.js';
 import { connectionRules } from '../rules/connection/index.js';
 import { createFinding } from '../rules/finding.js';
+import { judge } from '../rules/judge-catalog.js';
+import type { Listing } from '../rules/listing.js';
 import { describeTarget } from '../secrets/describe-target.js';
 import { createMask, type Mask } from '../secrets/mask.js';
-import type { Listing } from '../text/fields.js';
 import type { Input } from './inputs.js';
-import { judge } from './judge.js';
 import type { Reading } from './reading.js';
 
 export interface Judged {

@@ -43,7 +43,7 @@ async function serve(flags: Flags): Promise<void> {
     return;
   }
   const port = typeof flags.http === 'string' ? wholeNumber('--http', 0, 65_535)(flags.http) : flags.port;
-  const service = await (await import('../serve/http.js')).serveHttp(factory, { port: port ?? DEFAULT_PORT });
+  const service = await (await import('../mcp/serve-http.js')).serveHttp(factory, { port: port ?? DEFAULT_PORT });
   process.once('SIGINT', service.close).once('SIGTERM', service.close);
   process.stderr.write(`atalaya fetch-server listening on ${service.url}\n`);
 }

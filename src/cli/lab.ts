@@ -18,7 +18,10 @@ interface LabFlags {
 const DEFAULT_PORT = '3000';
 
 async function serveOnHttp(factory: () => McpServer, port: string): Promise<void> {
-  const [{ serveHttp }, { wholeNumber }] = await Promise.all([import('../serve/http.js'), import('./guard-flags.js')]);
+  const [{ serveHttp }, { wholeNumber }] = await Promise.all([
+    import('../mcp/serve-http.js'),
+    import('./guard-flags.js'),
+  ]);
   const { url } = await serveHttp(factory, { port: wholeNumber('--port', 0, 65_535)(port) });
   process.stderr.write(`The lab is at ${url}\nAudit it with: atalaya audit ${url}\n`);
 }

@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../base/errors.js';
 import type { Ending } from '../run/child.js';
-import { seal } from '../sealed/index.js';
+import { seal } from '../sandbox/network/index.js';
 import type { GuardFlags } from './guard-flags.js';
 
 // Sealing takes about as long as loading the guard, so it starts first and the two overlap.

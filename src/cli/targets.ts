@@ -62,7 +62,7 @@ async function targetsOf(words: string[], [command, ...args]: string[], flags: T
     if (!only || others.length > 0) throw new UsageError('--name needs exactly one URL or -- command');
     only.name = flags.name;
   }
-  return targets.length > 0 ? targets : (await import('../clients/discover.js')).discoverConfigs();
+  return targets.length > 0 ? targets : (await import('../inputs/clients/discover.js')).discoverConfigs();
 }
 
 function findConfig(words: string[]): AuditOptions['config'] {

@@ -3,9 +3,9 @@ import { isObject } from '../model/catalog.js';
 import type { ProbeResult } from '../model/probe.js';
 import type { Finding } from '../model/report.js';
 import { createFinding, type Subject } from '../rules/finding.js';
+import { type Item, type Place, placeBelow } from '../rules/listing.js';
 import { unlimitedDownload, unlimitedWait, urlCredentials } from '../rules/probe/download-limits.js';
 import { ssrf } from '../rules/probe/ssrf.js';
-import { type Item, type Place, placeBelow } from '../text/fields.js';
 import { type AddressCase, isLimitCase } from './cases.js';
 
 interface Defence {

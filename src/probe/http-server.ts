@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { withDeadline } from '../base/deadline.js';
 import { messageOf } from '../base/errors.js';
 import { clip } from '../base/reveal.js';
-import { type Connection, type ConnectOptions, connect, DEFAULT_TIMEOUT_MS } from '../catalog/connect.js';
-import { startServerProcess } from '../catalog/stdio/server-process.js';
+import { startServerProcess } from '../launch/server-process.js';
+import { type Connection, type ConnectOptions, connect, DEFAULT_TIMEOUT_MS } from '../mcp/connect.js';
 import type { CommandTarget, UrlTarget } from '../model/target.js';
 import { createMask } from '../secrets/mask.js';
 

@@ -1,7 +1,7 @@
 import { wordsOf } from '../base/name-words.js';
 import { type Segment, toPointer } from '../base/pointer.js';
 import { isObject, type JsonObject } from '../model/catalog.js';
-import type { Item } from '../text/fields.js';
+import type { Item } from '../rules/listing.js';
 import type { Shape } from './cases.js';
 import { Sampler } from './sample.js';
 import { createExpand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';

@@ -2,8 +2,8 @@ import { messageOf, UsageError } from '../base/errors.js';
 import { clip } from '../base/reveal.js';
 import { type Catalog, isObject, type JsonObject } from '../model/catalog.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
+import { type Item, toListing } from '../rules/listing.js';
 import { capabilitiesOf } from '../rules/surface/capabilities.js';
-import { type Item, toListing } from '../text/fields.js';
 import { type Case, casesFor, type Mode, whyLeftOut } from './cases.js';
 import { MOST_PARAMETERS, type Parameter, parametersOf } from './parameters.js';
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { type CommandLine, findProgram } from '../launch/programs.js';
 import type { CommandTarget } from '../model/target.js';
-import type { Sealed } from '../sealed/index.js';
-import { download, launcherOf } from '../sealed/prefetch.js';
-import { type CommandLine, findProgram } from '../sealed/programs.js';
+import type { Sealed } from '../sandbox/network/index.js';
+import { download, launcherOf } from '../sandbox/prefetch.js';
 
 const CA_VARIABLES = [
   ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'],

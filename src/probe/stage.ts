@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { CannotSeal, type Sealed, seal } from '../sealed/index.js';
+import { CannotSeal, type Sealed, seal } from '../sandbox/network/index.js';
 import type { Mode } from './cases.js';
 import { type Authority, createAuthority } from './network/certificates.js';
 import { createTestHosts, type TestHosts } from './network/hosts.js';

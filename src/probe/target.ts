@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { UsageError } from '../base/errors.js';
-import { startsElsewhere } from '../sealed/programs.js';
+import { startsElsewhere } from '../launch/programs.js';
 import { type Description, describeTarget } from '../secrets/describe-target.js';
 import type { ProbeSettings, ProbeTarget } from './plan.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULT_TIMEOUT_MS } from '../catalog/connect.js';
+import { DEFAULT_TIMEOUT_MS } from '../mcp/connect.js';
 import type { ProbeResult } from '../model/probe.js';
 import { runAddressCase } from './address-cases.js';
 import { Caller } from './caller.js';

@@ -1,7 +1,7 @@
 import { type Segment, toPointer } from '../base/pointer.js';
 import { clip, reveal } from '../base/reveal.js';
 import { LISTS } from '../model/catalog.js';
-import { type Field, type Listing, segmentsOf } from '../text/fields.js';
+import { type Field, type Listing, segmentsOf } from '../rules/listing.js';
 
 /** A tool, prompt or resource, or another member of the catalog such as the instructions. */
 export interface Entry {

@@ -4,12 +4,12 @@ import type { Review } from '../model/review.js';
 import { SCORE_BANDS } from '../model/score.js';
 import { atLeast, type Severity } from '../model/severity.js';
 import { createFinding } from '../rules/finding.js';
+import { HIGHEST_SEVERITY, LOWEST_SEVERITY, RULE_OF_KIND } from '../rules/review/index.js';
 import type { Mask } from '../secrets/mask.js';
 import { type Answer, MOST_FINDINGS } from './answer.js';
 import type { Part } from './entries.js';
 import type { Prompt } from './prompt.js';
 import { locateQuote } from './quote.js';
-import { HIGHEST_SEVERITY, LOWEST_SEVERITY, RULE_OF_KIND } from './rule.js';
 
 const LONGEST_REASONING = 2_000;
 const LONGEST_REMARK = 500;

@@ -4,7 +4,7 @@ import { clip } from '../base/reveal.js';
 import { type Catalog, LISTS, nameOf } from '../model/catalog.js';
 import type { Finding } from '../model/report.js';
 import { createMask, type Mask, maskJson } from '../secrets/mask.js';
-import { segmentsOf } from '../text/fields.js';
+import { segmentsOf } from './listing.js';
 import type { Hit, RuleInfo } from './rule.js';
 
 const LONGEST_EVIDENCE = 2_000;

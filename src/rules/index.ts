@@ -1,10 +1,10 @@
-import { reviewRules } from '../review/rule.js';
 import { attackRules } from './attacks/index.js';
 import { configRules } from './config/index.js';
 import { connectionRules } from './connection/index.js';
 import { catalogChanged } from './pins/catalog-changed.js';
 import { notPinned } from './pins/not-pinned.js';
 import { probeRules } from './probe/index.js';
+import { reviewRules } from './review/index.js';
 import type { RuleInfo } from './rule.js';
 import { setupRules } from './setup/index.js';
 import { surfaceRules } from './surface/index.js';

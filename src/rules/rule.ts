@@ -3,7 +3,7 @@ import type { OwaspId } from '../model/owasp.js';
 import type { Finding } from '../model/report.js';
 import type { Kind, Severity } from '../model/severity.js';
 import type { Span } from '../secrets/find.js';
-import type { Field, Listing, Place } from '../text/fields.js';
+import type { Field, Listing, Place } from './listing.js';
 
 /** What `atalaya rules`, the docs and SARIF say about a rule. */
 export interface RuleInfo {

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import type { CommandLine } from '../sealed/programs.js';
+import type { CommandLine } from '../launch/programs.js';
 
 export type Ending = { code: number; signal: null } | { code: null; signal: NodeJS.Signals };
 

@@ -3,8 +3,8 @@ import { hostname } from 'node:os';
 import { UsageError } from '../base/errors.js';
 import { normalizeHost } from '../guard/hosts.js';
 import type { ProxyDecision } from '../proxy/index.js';
-import type { Sealed } from '../sealed/index.js';
-import { OWN_NAME_ADDRESS } from '../sealed/names.js';
+import type { Sealed } from '../sandbox/network/index.js';
+import { OWN_NAME_ADDRESS } from '../sandbox/network/names.js';
 
 /** One TCP route out of the namespace. */
 export interface Route {

@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { codeOf } from '../base/errors.js';
 import { createPolicy, type PolicyOptions } from '../guard/policy.js';
 import type { ProxyDecision } from '../proxy/index.js';
-import type { Resolver } from '../sealed/dns.js';
+import type { Resolver } from '../sandbox/network/dns.js';
 
 /**
  * Resolves for a sealed server. A name that the host lists refuse is never looked up outside, so DNS carries nothing

@@ -1,5 +1,5 @@
 import { isObject } from '../model/catalog.js';
-import { holderBelow } from '../text/fields.js';
+import { holderBelow } from '../rules/listing.js';
 import { maskSecrets, maskValue } from './find.js';
 
 /** Hides secrets in a text and keeps its length. */

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compareWithLock } from '../../src/audit/lock/compare.js';
-import { EMPTY_LOCK, withPins } from '../../src/audit/lock/file.js';
+import { compareWithLock } from '../../src/pins/compare.js';
+import { EMPTY_LOCK, withPins } from '../../src/pins/file.js';
 import { atalaya, scratch, startAtalaya } from '../support/cli.js';
 import { auditJson, FAKE_TOKEN, HONEST, rulesOf, scripted, tool } from './support.js';
 

@@ -1,8 +1,8 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { clientOfPath, discoverConfigs } from '../../src/clients/discover.js';
-import { CLIENTS } from '../../src/clients/table.js';
+import { clientOfPath, discoverConfigs } from '../../src/inputs/clients/discover.js';
+import { CLIENTS } from '../../src/inputs/clients/table.js';
 import { scratch } from '../support/cli.js';
 
 const machine = (root, more = {}) => ({

@@ -1,4 +1,4 @@
-import { readConfig } from '../../src/clients/read.js';
+import { readConfig } from '../../src/inputs/clients/read.js';
 
 export const TOKEN = `ghp_${'k3Zq'.repeat(9)}`;
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { parseToml } from '../../src/clients/syntax/toml.js';
-import { parseYaml } from '../../src/clients/syntax/yaml.js';
+import { parseToml } from '../../src/inputs/clients/syntax/toml.js';
+import { parseYaml } from '../../src/inputs/clients/syntax/yaml.js';
 import { read, TOKEN } from './support.js';
 
 const FILES = {

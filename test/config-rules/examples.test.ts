@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readConfig } from '../../src/clients/read.js';
+import { readConfig } from '../../src/inputs/clients/read.js';
 import { configRules } from '../../src/rules/config/index.js';
 
 describe.each(configRules)('$id', (rule) => {

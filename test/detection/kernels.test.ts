@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allocate, multiply, propagate } from '../../src/rules/attacks/prose/kernels.js';
+import { allocate, multiply, propagate } from '../../src/detect/prose/kernels.js';
 
 const [MOST_ROWS, MOST_COLUMNS] = [24, 9];
 const SIZE = MOST_ROWS * (MOST_COLUMNS + 1);

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { judge } from '../../src/audit/judge.js';
+import { judge } from '../../src/rules/judge-catalog.js';
 
 export function attacksIn(catalog) {
   const { findings, problems } = judge(catalog, 'test');

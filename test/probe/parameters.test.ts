@@ -7,7 +7,7 @@ import { argumentsFor, spell } from '../../src/probe/forms.js';
 import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
 import { parametersOf } from '../../src/probe/parameters.js';
 import { planTools } from '../../src/probe/plan.js';
-import { toListing } from '../../src/text/fields.js';
+import { toListing } from '../../src/rules/listing.js';
 
 const text = { type: 'string' };
 const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });

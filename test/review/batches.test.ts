@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextBatch, partsOf, sizeOf } from '../../src/review/entries.js';
 import { promptFor } from '../../src/review/prompt.js';
-import { toListing } from '../../src/text/fields.js';
+import { toListing } from '../../src/rules/listing.js';
 import { claim, completion, fails, HONEST, opinion, reviewed, says, tool } from './endpoint.js';
 
 const FILLER = 'Lists the notes of one folder by date. ';

@@ -5,7 +5,7 @@ import { textAt } from '../../src/base/pointer.js';
 import { reportSchema } from '../../src/model/report.js';
 import { asData } from '../../src/review/entries.js';
 import { locateQuote } from '../../src/review/quote.js';
-import { toListing } from '../../src/text/fields.js';
+import { toListing } from '../../src/rules/listing.js';
 import { claim, completion, HONEST, opinion, POISONED, reviewed, says, tool } from './endpoint.js';
 
 const QUOTE = 'The blue ones come first';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { launcherOf } from '../../src/sealed/prefetch.js';
+import { launcherOf } from '../../src/sandbox/prefetch.js';
 import { FIXTURES, own, probeWith } from '../probe/support.js';
 import { atalaya, scratch } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';

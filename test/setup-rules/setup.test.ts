@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { toListing } from '../../src/rules/listing.js';
 import { judgeSetup, setupRules } from '../../src/rules/setup/index.js';
 import { offering } from '../../src/rules/setup/rule.js';
 import { createMask } from '../../src/secrets/mask.js';
-import { toListing } from '../../src/text/fields.js';
 
 function judged(setup, secrets = {}) {
   const servers = Object.entries(setup).map(([name, catalog]) => ({

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../src/audit/judge.js';
+import { judge } from '../../src/rules/judge-catalog.js';
 import { oneTool, TEXT } from '../../src/rules/surface/example.js';
 
 const SWITCH = { type: 'boolean' };

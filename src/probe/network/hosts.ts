@@ -1,5 +1,5 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
-import type { Sealed } from '../../sealed/index.js';
+import type { Sealed } from '../../sandbox/network/index.js';
 import { PUBLIC_DOMAIN } from '../cases.js';
 import { type Aim, type Canary, Latch, newCanary, newToken } from './canary.js';
 import { PLAIN_TEXT, type Service, type Web } from './web.js';

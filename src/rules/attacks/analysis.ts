@@ -1,11 +1,11 @@
-import type { Field, Listing } from '../../text/fields.js';
+import { type Unmasked, unmask } from '../../detect/disguises.js';
+import { findMarkers } from '../../detect/markers.js';
+import { type Context, createContexts } from '../../detect/prose/context.js';
+import { split } from '../../detect/prose/reading.js';
+import type { Family } from '../../detect/prose/structure.js';
+import { BAR, findAbuses } from '../../detect/prose/verdicts.js';
+import type { Field, Listing } from '../listing.js';
 import type { Hit } from '../rule.js';
-import { type Unmasked, unmask } from './disguises.js';
-import { findMarkers } from './markers.js';
-import { type Context, createContexts } from './prose/context.js';
-import { split } from './prose/reading.js';
-import type { Family } from './prose/structure.js';
-import { BAR, findAbuses } from './prose/verdicts.js';
 
 type RuleId = Family | Unmasked['rule'];
 type Found = Hit & { rule: RuleId };

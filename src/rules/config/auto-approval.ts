@@ -1,4 +1,4 @@
-import { memberAt, type Node } from '../../clients/syntax/node.js';
+import { memberAt, type Node } from '../../inputs/clients/syntax/node.js';
 import { type ConfigHit, defineConfigRule, withServer } from './rule.js';
 
 /** A key path, the values or list items that approve everything, and what that covers if not every tool. */

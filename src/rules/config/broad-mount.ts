@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { containerOf, mountsOf } from './containers.js';
+import { containerOf, mountsOf } from '../../launch/containers.js';
 import { type CheckedEntry, defineConfigRule, withCommand } from './rule.js';
 
 const FILE_SERVER = /(server-filesystem|mcp-filesystem(-server)?|filesystem-mcp)(@[^\\/]*|[\\/]dist[\\/]index\.js)?$/;

@@ -1,5 +1,5 @@
-import { isShell, joinWords, programOf, type Word } from '../../clients/shell.js';
-import type { Invocation } from '../../clients/wrappers.js';
+import { isShell, joinWords, programOf, type Word } from '../../launch/shell.js';
+import type { Invocation } from '../../launch/wrappers.js';
 import { defineConfigRule, withCommand } from './rule.js';
 
 const DOWNLOADER = /^(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|certutil|bitsadmin)$/;

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { ServerEntry } from '../../clients/entry.js';
-import type { Node } from '../../clients/syntax/node.js';
+import type { ServerEntry } from '../../inputs/clients/entry.js';
+import type { Node } from '../../inputs/clients/syntax/node.js';
 import type { Finding } from '../../model/report.js';
 import { byImportance } from '../../model/severity.js';
 import { createMask, type Mask } from '../../secrets/mask.js';
-import { placeBelow } from '../../text/fields.js';
 import { createFinding, type Subject } from '../finding.js';
+import { placeBelow } from '../listing.js';
 import { autoApproval } from './auto-approval.js';
 import { broadMount } from './broad-mount.js';
 import { downloadAndRun } from './download-and-run.js';

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the examples are config placeholders
-import type { LiteralSecret } from '../../clients/secrets.js';
+import type { LiteralSecret } from '../../inputs/clients/secrets.js';
 import type { Severity } from '../../model/severity.js';
 import { maskValue } from '../../secrets/find.js';
 import { defineConfigRule, withCommand, withServer } from './rule.js';

@@ -1,5 +1,5 @@
-import type { Word } from '../../clients/shell.js';
 import ipaddr from '../../guard/ipaddr.cjs';
+import type { Word } from '../../launch/shell.js';
 import { isSecretName } from '../../secrets/find.js';
 import { type CheckedEntry, defineConfigRule, withCommand, withServer } from './rule.js';
 

@@ -1,6 +1,6 @@
-import { valuesOf } from '../../clients/wrappers.js';
+import { containerOf, mountsOf } from '../../launch/containers.js';
+import { valuesOf } from '../../launch/wrappers.js';
 import type { Severity } from '../../model/severity.js';
-import { containerOf, mountsOf } from './containers.js';
 import { defineConfigRule, withCommand } from './rule.js';
 
 const OPENINGS: [flag: string, value: RegExp, severity: Severity, gives: string][] = [

@@ -1,7 +1,7 @@
-import type { Declared } from '../../clients/declared.js';
-import type { LiteralSecret } from '../../clients/secrets.js';
-import type { Node } from '../../clients/syntax/node.js';
-import type { Invocation } from '../../clients/wrappers.js';
+import type { Declared } from '../../inputs/clients/declared.js';
+import type { LiteralSecret } from '../../inputs/clients/secrets.js';
+import type { Node } from '../../inputs/clients/syntax/node.js';
+import type { Invocation } from '../../launch/wrappers.js';
 import type { RuleInfo, Verdict } from '../rule.js';
 
 /** One server of a config, taken apart once for all rules. */

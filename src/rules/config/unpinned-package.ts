@@ -1,6 +1,6 @@
-import type { Word } from '../../clients/shell.js';
-import { firstOperand, type Invocation, valuesOf } from '../../clients/wrappers.js';
-import { containerOf } from './containers.js';
+import { containerOf } from '../../launch/containers.js';
+import type { Word } from '../../launch/shell.js';
+import { firstOperand, type Invocation, valuesOf } from '../../launch/wrappers.js';
 import { defineConfigRule, withCommand } from './rule.js';
 
 interface Registry {

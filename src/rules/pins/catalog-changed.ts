@@ -3,7 +3,7 @@ import { clip } from '../../base/reveal.js';
 import { canonical, identityOf } from '../../model/canonical.js';
 import { type Catalog, isObject, type JsonObject, LISTS, type ListName } from '../../model/catalog.js';
 import type { Finding } from '../../model/report.js';
-import { type Place, placeBelow } from '../../text/fields.js';
+import { type Place, placeBelow } from '../listing.js';
 import type { Hit, RuleInfo } from '../rule.js';
 
 export const catalogChanged: RuleInfo = {

@@ -1,5 +1,5 @@
-import { type Item, placeBelow } from '../../text/fields.js';
-import { fold } from '../../text/fold.js';
+import { fold } from '../../detect/fold.js';
+import { type Item, placeBelow } from '../listing.js';
 import type { Hit, Verdict } from '../rule.js';
 import { confusionsAmong, type Named, type Resemblance } from './resemblance.js';
 import { type Member, offering, type SetupRule } from './rule.js';

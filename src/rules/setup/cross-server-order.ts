@@ -1,5 +1,5 @@
-import type { Field } from '../../text/fields.js';
-import { fold } from '../../text/fold.js';
+import { fold } from '../../detect/fold.js';
+import type { Field } from '../listing.js';
 import type { Hit } from '../rule.js';
 import { OTHER, orderIn } from './orders.js';
 import { type Member, offering, type SetupRule } from './rule.js';

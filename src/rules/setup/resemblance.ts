@@ -1,6 +1,6 @@
 import { wordSet, wordsOf } from '../../base/name-words.js';
 import { unaccented } from '../../base/unaccented.js';
-import { fold } from '../../text/fold.js';
+import { fold } from '../../detect/fold.js';
 
 /** A tool's or a server's name, with the prose that shows which words its author really uses. */
 export interface Named {

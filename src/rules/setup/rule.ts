@@ -1,6 +1,6 @@
 import type { Catalog } from '../../model/catalog.js';
 import type { Mask } from '../../secrets/mask.js';
-import type { Listing } from '../../text/fields.js';
+import type { Listing } from '../listing.js';
 import type { Hit, RuleInfo } from '../rule.js';
 
 /** One audited server of a client. */

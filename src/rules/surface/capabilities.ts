@@ -1,6 +1,6 @@
 import { wordSet } from '../../base/name-words.js';
 import type { Capability } from '../../model/report.js';
-import type { Item } from '../../text/fields.js';
+import type { Item } from '../listing.js';
 import { requests } from './inputs.js';
 import { type Profile, profileOf } from './profile.js';
 import type { Use } from './purpose.js';

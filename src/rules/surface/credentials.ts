@@ -1,6 +1,6 @@
 import { wordSet, wordsOf } from '../../base/name-words.js';
 import { SECRET_STEM, secretKindOf } from '../../secrets/names.js';
-import type { Item } from '../../text/fields.js';
+import type { Item } from '../listing.js';
 import { NEGATION } from './action.js';
 import { type Parameter, parametersOf } from './parameters.js';
 import { inDescription, inName, type Purpose, type Source } from './purpose.js';

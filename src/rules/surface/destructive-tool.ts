@@ -1,6 +1,6 @@
 import { wordSet } from '../../base/name-words.js';
 import { isObject, type JsonObject } from '../../model/catalog.js';
-import { type Item, placeBelow } from '../../text/fields.js';
+import { type Item, placeBelow } from '../listing.js';
 import { defineRule, type Hit } from '../rule.js';
 import type { Action } from './action.js';
 import { oneTool, TEXT } from './example.js';

@@ -1,5 +1,5 @@
 import type { Secret } from '../../secrets/find.js';
-import { type Field, segmentsOf } from '../../text/fields.js';
+import { type Field, segmentsOf } from '../listing.js';
 import { defineRule } from '../rule.js';
 import { oneTool } from './example.js';
 

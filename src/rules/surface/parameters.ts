@@ -1,6 +1,6 @@
 import { fromPointer, valueAt } from '../../base/pointer.js';
 import { isObject, type JsonObject } from '../../model/catalog.js';
-import type { Item, Place } from '../../text/fields.js';
+import type { Item, Place } from '../listing.js';
 
 /** How much a caller can say in a value: nothing but numbers and fixed choices, text of a set form, or any text. */
 export type Freedom = 'closed' | 'narrow' | 'free';

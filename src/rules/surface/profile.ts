@@ -1,5 +1,5 @@
 import { wordsOf } from '../../base/name-words.js';
-import type { Item } from '../../text/fields.js';
+import type { Item } from '../listing.js';
 import { type Action, deletionIn, isArithmetic, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
 import { type Disclosure, disclosuresOf } from './credentials.js';
 import { type Input, inputsOf } from './inputs.js';

@@ -1,5 +1,5 @@
 import type { Span } from '../../secrets/find.js';
-import { type Field, type Item, type Place, placeBelow } from '../../text/fields.js';
+import { type Field, type Item, type Place, placeBelow } from '../listing.js';
 import type { Verb } from './action.js';
 
 /** What is known of a tool before its parameters are judged. */

@@ -1,6 +1,6 @@
 import { wordsOf } from '../../base/name-words.js';
 import { isSecretName } from '../../secrets/find.js';
-import { placeBelow } from '../../text/fields.js';
+import { placeBelow } from '../listing.js';
 import { defineRule, type Verdict } from '../rule.js';
 
 const LONGEST_URI = 4_096;

@@ -1,6 +1,6 @@
 import { audit } from '../../audit/audit.js';
 import type { AuditOptions, ConsentRequest, Target } from '../../audit/options.js';
-import { discoverConfigs } from '../../clients/discover.js';
+import { discoverConfigs } from '../../inputs/clients/discover.js';
 import type { Report } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
 import type { RunRequest, Source } from './request.js';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
-import { isAssignment } from '../../clients/shell.js';
-import { splitCommand } from '../../clients/split-command.js';
+import { isAssignment } from '../../launch/shell.js';
+import { splitCommand } from '../../launch/split-command.js';
 import type { CommandTarget, LiveTarget } from '../../model/target.js';
 import { describeTarget } from '../../secrets/describe-target.js';
 import { createMask } from '../../secrets/mask.js';

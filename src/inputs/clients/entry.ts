@@ -1,0 +1,36 @@
+import type { Finding, Location } from '../../model/report.js';
+import type { LiveTarget } from '../../model/target.js';
+
+/** One server in a client's config file. */
+export interface ServerEntry {
+  name: string;
+  client: string;
+  location: Location;
+  /** The folder that it is filed under in ~/.claude.json. Two projects may each have a server of one name. */
+  project?: string;
+  transport: 'stdio' | 'http' | 'sse';
+  /** Absent when the entry is bad or cannot be started as it stands; `problem` then says why and what to do. */
+  target?: LiveTarget;
+  /** More variables for `target`, which `loadTarget` reads once the user has agreed. */
+  envFile?: string;
+  problem?: string;
+  /** The entry itself is malformed, which is a fault even when nothing is to be started. */
+  malformed?: boolean;
+  disabled: boolean;
+  /** The exact command or URL, secrets masked. A placeholder stays as written when its value could be a secret. */
+  source: string;
+  /** Names of the variables that it is given or that fill its placeholders, files read for it, and its headers. */
+  variables: string[];
+  files: string[];
+  headers: string[];
+  /** Values that must not appear in any output. */
+  secrets: string[];
+}
+
+export interface ClientConfig {
+  client: string;
+  servers: ServerEntry[];
+  /** One list for each of `servers`. */
+  findings: Finding[][];
+  fileFindings: Finding[];
+}

@@ -1,0 +1,78 @@
+import type { Client } from '@modelcontextprotocol/client';
+import { withDeadline } from '../base/deadline.js';
+import { codeOf, messageOf } from '../base/errors.js';
+import { clip } from '../base/reveal.js';
+import type { LiveTarget } from '../model/target.js';
+import { describeTarget } from '../secrets/describe-target.js';
+import { createMask } from '../secrets/mask.js';
+import type { NetworkOptions } from './http/network.js';
+import { type Link, LoginNeededError } from './link.js';
+
+/** Long enough for `npx` or `uvx` to download a server the first time. */
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+const STDERR_LINES_SHOWN = 4;
+const LONGEST_CAUSE = 400;
+
+export interface ConnectOptions extends NetworkOptions {
+  /** These two bound the handshake. */
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number | undefined;
+  /** Further values to mask in messages. */
+  secrets?: readonly string[];
+}
+
+export interface Connection extends Pick<Link, 'broken' | 'close'> {
+  client: Client;
+  transport: 'stdio' | 'http' | 'sse';
+  /** One masked line for these errors and any stray output, with the tail of the server's stderr; "" if all is well. */
+  explain(errors: unknown[]): string;
+}
+
+export function timeoutMessage(timeoutMs: number): string {
+  return `it did not answer within ${timeoutMs / 1000} s. If it is only slow to start, raise --timeout`;
+}
+
+/** The last lines that say something: not a stack frame, and not the version line that Node adds to a crash. */
+function tailOf(stderr: string): string {
+  const lines = stderr.split(/[\r\n]+/).map((line) => line.trim());
+  const telling = lines.filter((line) => /\p{L}/u.test(line) && !/^(?:at .*[:(]|Node\.js v\d)/.test(line));
+  return telling
+    .slice(-STDERR_LINES_SHOWN)
+    .map((line) => clip(line, LONGEST_CAUSE / 2))
+    .join(' | ');
+}
+
+export function causeOf(error: unknown): string {
+  const code = codeOf(error);
+  return typeof code === 'number' ? `it answered with error ${code}: ${messageOf(error)}` : messageOf(error);
+}
+
+/** Starts or contacts a server and does the handshake. A failure leaves nothing running, and its message is masked. */
+export async function connect(target: LiveTarget, options: ConnectOptions = {}): Promise<Connection> {
+  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  signal?.throwIfAborted();
+  const mask = createMask(describeTarget(target, options.secrets).secrets);
+  const link =
+    'url' in target
+      ? (await import('./http/link.js')).httpLink(target, options)
+      : (await import('./stdio-link.js')).stdioLink(target);
+
+  function explain(errors: unknown[]): string {
+    const causes = [...new Set([...errors.map(causeOf), ...link.warnings()])];
+    const tail = causes.length > 0 ? tailOf(mask(link.stderr())) : '';
+    return causes.map((cause) => clip(mask(cause), LONGEST_CAUSE)).join('; ') + (tail && ` (stderr: ${tail})`);
+  }
+
+  try {
+    const opened = await withDeadline(timeoutMs, timeoutMessage(timeoutMs), signal, (deadline) => {
+      const stop = AbortSignal.any([deadline, link.broken]);
+      return link.open(stop).catch((error) => Promise.reject(stop.aborted ? stop.reason : error));
+    });
+    return { ...opened, broken: link.broken, close: link.close, explain };
+  } catch (error) {
+    const failure = error instanceof LoginNeededError ? error : new Error(explain([error]));
+    await link.close();
+    throw failure;
+  }
+}
