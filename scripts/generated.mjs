@@ -4,8 +4,8 @@ import createWabt from 'wabt';
 import { z } from 'zod';
 import { configSchema } from '../dist/audit/config-file.js';
 import { stringifyJson } from '../dist/base/json.js';
+import { rulesManual } from '../dist/formats/rule-pages.js';
 import { reportSchema } from '../dist/model/report.js';
-import { rulesManual } from '../dist/report/rule-pages.js';
 
 export const GENERATED = {
   'schemas/report.schema.json': stringifyJson(z.toJSONSchema(reportSchema, { target: 'draft-7', reused: 'ref' })),

@@ -31,7 +31,7 @@ async function serve(flags: Flags): Promise<void> {
     process.stderr.write(`atalaya fetch-server: ${variable} is not used. To go through a proxy, pass --proxy-url\n`);
   }
 
-  const { fetchServerFactory } = await import('../fetch-server/index.js');
+  const { fetchServerFactory } = await import('../servers/fetch/index.js');
   const factory = fetchServerFactory({
     guard: { ...guard, onDecision: (decision) => void (decision.allowed || log(decision)) },
     timeoutMs: Math.ceil(flags.timeout * 1000),

@@ -2,10 +2,10 @@ import type { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
-import { cleanLab } from '../lab/clean.js';
-import { createFetcherServer, FETCH_LEVELS, type FetchLevel } from '../lab/fetchers.js';
-import { createLabServer } from '../lab/server.js';
-import { vulnerableLab } from '../lab/vulnerable.js';
+import { cleanLab } from '../servers/lab/clean.js';
+import { createFetcherServer, FETCH_LEVELS, type FetchLevel } from '../servers/lab/fetchers.js';
+import { createLabServer } from '../servers/lab/server.js';
+import { vulnerableLab } from '../servers/lab/vulnerable.js';
 import { choice } from './flags.js';
 
 interface LabFlags {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
 import { stringifyJson } from '../base/json.js';
-import { ruleExplanation, ruleList } from '../report/rule-pages.js';
+import { ruleExplanation, ruleList } from '../formats/rule-pages.js';
 import { allRules } from '../rules/index.js';
 import type { RuleInfo } from '../rules/rule.js';
 import { choice } from './flags.js';

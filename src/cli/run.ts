@@ -2,7 +2,7 @@ import { createWriteStream, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../base/errors.js';
-import type { Ending } from '../run/child.js';
+import type { Ending } from '../gateway/child.js';
 import { seal } from '../sandbox/network/index.js';
 import type { GuardFlags } from './guard-flags.js';
 
@@ -11,8 +11,8 @@ const sealing = seal();
 sealing.catch(() => {});
 const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }, { reveal }] = await Promise.all([
   import('./guard-flags.js'),
-  import('../run/index.js'),
-  import('../run/forward.js'),
+  import('../gateway/run.js'),
+  import('../gateway/network/forward.js'),
   import('../proxy/log.js'),
   import('../base/reveal.js'),
 ]);

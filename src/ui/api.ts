@@ -4,7 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../base/errors.js';
 import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
-import { renderReport } from '../report/render.js';
+import { renderReport } from '../formats/render.js';
 import { compareReports } from './history/compare.js';
 import { DamagedError, type History } from './history/history.js';
 import type { Comparison, OpenedAudit, Session } from './protocol.js';

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { FORMATS } from '../../src/formats/render.js';
 import { audit, renderReport } from '../../src/index.js';
-import { FORMATS } from '../../src/report/render.js';
 import { CLI, scratch, start } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
 import { auditJson, FAKE_TOKEN, fixture, HONEST, rulesOf, scripted, serve, tool } from './support.js';

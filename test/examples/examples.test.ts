@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, test } from 'vitest';
-import { connectTo } from '../fetch-server/support.js';
 import { childEnv, PUBLIC, startNetwork } from '../guard/support/network.js';
 import { proxyCommand } from '../proxy/support.js';
+import { connectTo } from '../servers/fetch/support.js';
 import { ROOT, start } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { renderCsv } from '../../src/report/csv.js';
-import { renderHtml } from '../../src/report/html.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
-import { renderSarif } from '../../src/report/sarif.js';
+import { renderCsv } from '../../src/formats/csv.js';
+import { renderHtml } from '../../src/formats/html/index.js';
+import { renderMarkdown } from '../../src/formats/markdown/index.js';
+import { renderSarif } from '../../src/formats/sarif.js';
 import { auditedConfig, FAKE_TOKEN, filledWith, HOSTILE, report, withGaps } from './sample.js';
 
 describe.each([renderSarif, renderMarkdown, renderHtml, renderCsv])('$name', (render) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderCsv } from '../../src/report/csv.js';
+import { renderCsv } from '../../src/formats/csv.js';
 import { auditedConfig, filledWith, finding, HOSTILE, report, withGaps } from './sample.js';
 
 /** As a spreadsheet splits it: a quote counts only at the start of a cell. */

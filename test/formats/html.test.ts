@@ -1,7 +1,7 @@
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
-import { renderHtml } from '../../src/report/html.js';
+import { renderHtml } from '../../src/formats/html/index.js';
 import { chromiumPath, needs } from '../support/needs.js';
 import { filledWith, finding, HOSTILE, report, server } from './sample.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { renderMarkdown } from '../../src/report/markdown.js';
+import { renderMarkdown } from '../../src/formats/markdown/index.js';
 import { filledWith, finding, HOSTILE, report, server, withGaps } from './sample.js';
 
 const pageOf = (given) => parseHTML(`<html><body>${marked.parse(renderMarkdown(given))}</body></html>`).document.body;

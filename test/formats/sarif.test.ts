@@ -4,7 +4,7 @@ import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderSarif } from '../../src/report/sarif.js';
+import { renderSarif } from '../../src/formats/sarif.js';
 import { auditedConfig, filledWith, finding, HOSTILE, report, server, withGaps } from './sample.js';
 
 const schema = JSON.parse(readFileSync(new URL('../fixtures/sarif/sarif-2.1.0.schema.json', import.meta.url), 'utf8'));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { planProbe, probe } from '../../src/probe/index.js';
 import { checkTarget } from '../../src/probe/target.js';
-import { withoutNamespaces } from '../sealed/support.js';
+import { withoutNamespaces } from '../sandbox/support.js';
 import { atalaya, start } from '../support/cli.js';
 import { needs } from '../support/needs.js';
 import { all, callLog, FIXTURES, fixture, own, probeWith, verdictsIn } from './support.js';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { fromPointer, valueAt } from '../../src/base/pointer.js';
 import { reportSchema } from '../../src/model/report.js';
-import { asOrdinaryUser, isRunning, ownTemp } from '../sealed/support.js';
+import { asOrdinaryUser, isRunning, ownTemp } from '../sandbox/support.js';
 import { atalaya, start, startAtalaya } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
 import { ADDRESS_CASES, all, callLog, FIXTURES, fixture, LITERALS, own, probeWith, verdictsIn } from './support.js';

@@ -1,0 +1,255 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openStage } from '../../src/probe/stage.js';
+import { asOrdinaryUser, isRunning, ownTemp, withoutNamespaces } from '../sandbox/support.js';
+import { atalaya, CLI, ROOT, scratch, start, startAtalaya } from '../support/cli.js';
+import { needs } from '../support/needs.js';
+import { decisionsIn, gzipped, printing, rawGet, runNode, site } from './support.js';
+
+const CLIENTS = {
+  fetch: (url: string) => `(await fetch('${url}')).text()`,
+  undici: (url: string) => `(await require('undici').fetch('${url}')).text()`,
+  axios: (url: string) => `(await require('axios').get('${url}')).data`,
+  'an agent of its own': (url: string) =>
+    `(await require('axios').get('${url}', { proxy: false, httpAgent: new (require('http').Agent)({ keepAlive: true }) })).data`,
+};
+
+const sha1 = (data: string | Buffer) => createHash('sha1').update(data).digest('hex');
+
+describe.each([
+  ['sealed', () => process.env],
+  ['advisory', withoutNamespaces],
+])('%s', (mode, envOf) => {
+  beforeEach((context) => (mode === 'sealed' ? needs(context, 'namespaces') : undefined));
+
+  test.each(Object.keys(CLIENTS))('%s reaches a permitted site, and no canary', async (client) => {
+    const [permitted, canary] = [await site('127.0.0.1', gzipped), await site()];
+    const options = { cwd: ROOT, env: { ...envOf(), NO_PROXY: '*', no_proxy: '127.0.0.1' } };
+    const allowed = await runNode(['--allow-address', '127.0.0.1'], CLIENTS[client](permitted.url), options);
+    expect(allowed.stdout).toBe('hello\n');
+    expect(allowed.stderr.includes('only advisory')).toBe(mode === 'advisory');
+
+    const refused = await runNode([], CLIENTS[client](canary.url), options);
+    expect(refused.stdout).toContain('403');
+    expect(decisionsIn(refused.stderr)).toMatchObject([{ allowed: false, host: '127.0.0.1', code: 'address' }]);
+    expect(canary.connections).toBe(0);
+  });
+
+  test('connections that come while the proxy loads lose nothing, and are checked', async () => {
+    const echo = await site('127.0.0.1', async (request, response) => response.end(sha1(await buffer(request))));
+    const canary = await site();
+    const script = `{
+      const { hostname, port } = new URL(process.env.http_proxy), body = [...Array(50000).keys()].join(' ');
+      const send = (text) => require('stream/consumers').text(require('net').connect(port, hostname).end(text));
+      const post = (target) => 'POST ' + target + ' HTTP/1.0\\r\\ncontent-length: ' + body.length + '\\r\\n\\r\\n' + body;
+      require('net').connect(port, hostname, function () { this.resetAndDestroy(); });
+      const plain = require('net').connect(port, hostname);
+      plain.write(post('${echo.url}'));
+      return JSON.stringify(await Promise.all([
+        send('CONNECT 127.0.0.1:${echo.port} HTTP/1.1\\r\\n\\r\\n' + post('/')),
+        send('CONNECT localhost:${canary.port} HTTP/1.1\\r\\n\\r\\n'),
+        require('stream/consumers').text(plain),
+      ]));
+    }`;
+    const { stdout } = await runNode(['--allow-address', '127.0.0.1', '--deny-host', 'localhost'], script, {
+      env: envOf(),
+    });
+    const digest = expect.stringContaining(sha1([...Array(50_000).keys()].join(' ')));
+    expect(JSON.parse(stdout)).toEqual([digest, expect.stringContaining('403'), digest]);
+    expect(canary.connections).toBe(0);
+  });
+
+  test('the environment, arguments, folder, streams and exit code pass through', async () => {
+    const cwd = scratch();
+    const env = {
+      ...envOf(),
+      'odd.name': 'a b\n',
+      NODE_OPTIONS: '--no-warnings',
+      HTTPS_PROXY: 'http://proxy.invalid:1',
+    };
+    const script = `console.error(JSON.stringify([process.env, process.argv.slice(1), process.cwd()]));
+      process.stdin.pipe(process.stdout); process.exitCode = 42`;
+    const { child, done } = startAtalaya(['run', '--', process.execPath, '-e', script, '--', '--help', '$x *', ''], {
+      cwd,
+      env,
+    });
+    const input = 'línea\r\n\0'.repeat(200_000);
+    child.stdin.end(input);
+    const { code, stdout, stderr } = await done;
+    const [seen, args, folder] = JSON.parse(stderr.trim().split('\n').at(-1));
+    const others = (all) =>
+      Object.fromEntries(Object.entries(all).filter(([name]) => !/_proxy$|^NODE_OPTIONS$/i.test(name)));
+    expect(others(seen)).toEqual(others(env));
+    expect(seen.NODE_OPTIONS).toMatch(/ --no-warnings$/);
+    expect(stderr).toMatch(/https_proxy is replaced/i);
+    expect([code, args, folder, stdout === input]).toEqual([42, ['--help', '$x *', ''], cwd, true]);
+  });
+
+  test('a signal reaches the server, and its ending becomes ours', async () => {
+    const script = "process.on('SIGHUP', () => console.log('hup')); console.log('up'); setInterval(() => {}, 1000)";
+    const { child, waitFor, done } = startAtalaya(['run', '--', process.execPath, '-e', script], { env: envOf() });
+    await waitFor(/^up/);
+    child.kill('SIGHUP');
+    await waitFor(/hup/);
+    child.kill('SIGTERM');
+    expect(await done).toMatchObject({ code: null, signal: 'SIGTERM' });
+  });
+});
+
+describe('sealed alone', () => {
+  beforeEach((context) => needs(context, 'namespaces'));
+
+  test('code that ignores the proxy reaches nothing, but for a forwarded route', async () => {
+    const [database, other] = [await site(), await site()];
+    const flags = ['--allow-address', '127.0.0.1', '--forward', `localhost:${database.port}`];
+    expect((await runNode(flags, rawGet('127.0.0.1', other.port))).stdout).toContain('ECONNREFUSED');
+    expect(other.connections).toBe(0);
+    const forwarded = await runNode(flags, rawGet('localhost', database.port));
+    expect(forwarded.stdout).toContain('hello');
+    expect(decisionsIn(forwarded.stderr)).toMatchObject([{ method: 'FORWARD', port: database.port }]);
+    const viaFetch = await runNode(['--forward', `127.0.0.1:${database.port}`], CLIENTS.fetch(database.url));
+    expect(viaFetch.stdout).toBe('hello\n');
+  });
+
+  test('curl goes through the proxy, and --log takes the decisions', async (context) => {
+    needs(context, 'curl');
+    const log = path.join(scratch({ 'run.log': '{"earlier":true}\n' }), 'run.log');
+    const result = await atalaya([
+      'run',
+      '--log',
+      log,
+      '--allow-address',
+      '127.0.0.1',
+      '--',
+      'curl',
+      '-s',
+      (await site()).url,
+    ]);
+    expect(result).toMatchObject({ code: 0, stdout: 'hello', stderr: '' });
+    expect(decisionsIn(readFileSync(log, 'utf8'))).toMatchObject([{ earlier: true }, { allowed: true, method: 'GET' }]);
+  });
+
+  test('an ordinary user stays that user, with no capabilities', async () => {
+    const command = [
+      process.execPath,
+      CLI,
+      'run',
+      '--require-sealed',
+      '--',
+      'sh',
+      '-c',
+      'id -u; grep CapEff /proc/self/status',
+    ];
+    expect((await start(...asOrdinaryUser(command)).done).stdout).toMatch(/^4321\nCapEff:\s+0+\n$/);
+  });
+
+  test('the streams stay blocking after a decision is logged', async () => {
+    const script = `${CLIENTS.fetch((await site()).url)}.catch(() => {})`;
+    const { stdout } = await atalaya([
+      'run',
+      '--',
+      'sh',
+      '-c',
+      '"$@" >/dev/null 2>&1; cat /proc/self/fdinfo/1 /proc/self/fdinfo/2',
+      'sh',
+      process.execPath,
+      ...printing(script),
+    ]);
+    const O_NONBLOCK = 0o4000;
+    expect(
+      [...stdout.matchAll(/^flags:\s+(\d+)/gm)].map(([, flags]) => Number.parseInt(flags, 8) & O_NONBLOCK),
+    ).toEqual([0, 0]);
+  });
+
+  test('killing it ends the server, and leaves no file', async () => {
+    const temp = ownTemp();
+    const { child, waitFor } = startAtalaya(['run', '--', 'sh', '-c', 'sleep 0.2; echo $$; exec sleep 100'], {
+      env: temp.env,
+    });
+    const pid = Number((await waitFor(/^\d+/))[0]);
+    child.kill('SIGKILL');
+    await vi.waitFor(() => expect([isRunning(pid), temp.left()]).toEqual([false, []]), 60_000);
+  });
+
+  /** Runs `atalaya run` inside the probe's test network, which stands in for the world outside. */
+  async function world() {
+    const stage = await openStage({ command: 'unused' }, {}, 'sealed');
+    onTestFinished(stage.close);
+    const { sealed, hosts, authority } = stage.inside;
+    const NODE_EXTRA_CA_CERTS = path.join(sealed.folder, 'ca.pem');
+    writeFileSync(NODE_EXTRA_CA_CERTS, authority.certificate);
+    const run = (flags: string[], expression: string) => {
+      const line = [CLI, 'run', '--require-sealed', ...flags, '--', process.execPath, ...printing(expression)];
+      const { command, args } = sealed.enter({ command: process.execPath, args: line });
+      return start(command, args, { env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS } }).done;
+    };
+    return { hosts, run };
+  }
+  const lookup = (host: string) => `(await require('dns/promises').lookup('${host}')).address`;
+
+  test('names resolve by the host lists, and a refused name is never asked outside', async () => {
+    const { hosts, run } = await world();
+    const page = await hosts.page();
+    const inner = hosts.name((await hosts.canary('private')).host);
+    const flags = ['--allow-host', '*.public.example'];
+    expect((await run(flags, lookup(page.host))).stdout).toMatch(/^93\./);
+
+    const unlisted = await run(flags, lookup(inner.host));
+    expect([unlisted.stdout, inner.lookups()]).toEqual([expect.stringContaining('ENOTFOUND'), 0]);
+    expect(decisionsIn(unlisted.stderr)[0]).toMatchObject({ method: 'DNS', allowed: false, code: 'host' });
+    expect((await run([], lookup(inner.host))).stdout).toContain('ENOTFOUND');
+    expect((await run(['--allow-address', '10.213.0.0/17'], lookup(inner.host))).stdout).toMatch(/^10\.213\./);
+  });
+
+  test.each(['fetch', 'axios', 'an agent of its own'])('%s downloads over HTTPS under an allowlist', async (client) => {
+    const { hosts, run } = await world();
+    const [listed, unlisted] = [await hosts.page(), await hosts.page()];
+    const get = (page) => run(['--allow-host', listed.host], CLIENTS[client](`https://${page.host}${page.path}`));
+    expect((await get(listed)).stdout).toContain('A public page');
+    expect((await get(unlisted)).stdout).toContain('403');
+    expect(unlisted.connected.isSet).toBe(false);
+  });
+
+  test('--forward reaches a private host by name or address, on that port alone', async () => {
+    const { hosts, run } = await world();
+    const database = await hosts.canary('private');
+    for (const host of [hosts.name(database.host).host, database.host]) {
+      const flags = ['--allow-host', 'a.example', '--forward', `${host}:80`];
+      expect((await run(flags, rawGet(host, 80))).stdout).toContain(database.secret);
+      expect((await run(flags, rawGet(host, 443))).stdout).toContain('ECONNREFUSED');
+    }
+  });
+});
+
+test('--help ends, and leaves no file', async () => {
+  const temp = ownTemp();
+  expect(await atalaya(['run', '--help'], { env: temp.env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('--forward'),
+  });
+  expect(temp.left()).toEqual([]);
+});
+
+test('--require-sealed refuses to start without a namespace', async () => {
+  const result = await runNode(['--require-sealed'], "'started'", { env: withoutNamespaces() });
+  expect(result).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('not started') });
+});
+
+test.each([
+  [[], 'goes after --'],
+  [['node', 'server.js'], 'goes after --'],
+  [['--', 'no-such-server'], 'was not found'],
+  [['--', './no-such-folder/docker', 'run', 'image'], 'another network'],
+  [['--forward', 'db.example', '--', 'true'], 'takes host:port'],
+  [['--allow-host', 'https://a.example', '--', 'true'], '--allow-host'],
+  [['--log', '/no/such/folder/log', '--', 'true'], '--log'],
+])('%j is wrong usage', async (args, message) => {
+  expect(await atalaya(['run', ...args])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
