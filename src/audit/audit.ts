@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import { isObject } from '../base/object.js';
 import { fileProblem } from '../base/read-text.js';
-import { isObject } from '../model/catalog.js';
 import type { Report } from '../model/report.js';
 import { scoreOf } from '../model/score.js';
 import { byImportance } from '../model/severity.js';
@@ -34,7 +34,7 @@ async function judgeEachClient(report: Report, judged: Judged[]): Promise<void> 
 async function comparePins(report: Report, file: string): Promise<void> {
   const [{ readLock }, { compareWithLock }] = await Promise.all([
     import('../pins/file.js'),
-    import('../pins/compare.js'),
+    import('../rules/pins/judge-pins.js'),
   ]);
   try {
     const lock = await readLock(file);

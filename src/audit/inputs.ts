@@ -2,15 +2,15 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
+import { isObject } from '../base/object.js';
 import { decodeText, fileProblem, isMissing, readText } from '../base/read-text.js';
 import { clientOfPath } from '../inputs/clients/discover.js';
 import type { ServerEntry } from '../inputs/clients/entry.js';
 import { NOT_A_CATALOG, type SavedCatalog, savedCatalogs } from '../inputs/saved.js';
 import { candidateFiles } from '../inputs/walk.js';
-import { isObject } from '../model/catalog.js';
 import type { FileReport, Finding } from '../model/report.js';
-import type { LiveTarget } from '../model/target.js';
-import type { AuditOptions, CatalogTarget, ConfigTarget, PathTarget, Target } from './options.js';
+import type { ConfigTarget, LiveTarget } from '../model/target.js';
+import type { AuditOptions, CatalogTarget, PathTarget, Target } from './options.js';
 
 /** One server of the report, before it is read and judged. */
 export type Input =

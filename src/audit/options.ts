@@ -1,5 +1,6 @@
 import type { Location, ServerReport } from '../model/report.js';
-import type { LiveTarget } from '../model/target.js';
+import type { ConfigTarget, LiveTarget } from '../model/target.js';
+import type { LlmOptions } from '../review/settings.js';
 
 /** A saved catalog, an earlier report, a client config, or a folder of these. */
 export interface PathTarget {
@@ -11,12 +12,6 @@ export interface PathTarget {
 export interface CatalogTarget {
   catalog: unknown;
   name: string;
-}
-
-/** Where a client may keep its config. Unlike a `path`, it is no fault if the file is not there. */
-export interface ConfigTarget {
-  config: string;
-  client: string;
 }
 
 export type Target = LiveTarget | PathTarget | CatalogTarget | ConfigTarget;
@@ -45,11 +40,6 @@ export interface Progress {
   detail?: string;
   /** With the phase `done`. */
   status?: ServerReport['status'];
-}
-
-export interface LlmOptions {
-  url?: string;
-  model?: string;
 }
 
 export interface AuditOptions {

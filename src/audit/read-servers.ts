@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { messageOf } from '../base/errors.js';
-import { trimToLimits } from '../base/limits.js';
 import type { ServerEntry } from '../inputs/clients/entry.js';
 import type { SavedCatalog } from '../inputs/saved.js';
 import { canonical } from '../model/canonical.js';
+import { trimToLimits } from '../model/catalog-limits.js';
 import type { LiveTarget } from '../model/target.js';
 import type { Config } from './config-file.js';
 import { reasonNotToAsk, refusalOf } from './consent.js';

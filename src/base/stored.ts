@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { isObject } from '../model/catalog.js';
 import { parseJson } from './json.js';
 import { cutBelowDepth, MAX_DEPTH } from './limits.js';
+import { isObject } from './object.js';
 import { readText } from './read-text.js';
 
 /** Our own files wrap a catalog in a few levels. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../base/errors.js';
-import { isObject, type JsonObject } from '../model/catalog.js';
+import { isObject, type JsonObject } from '../base/object.js';
 import { type ProbePlan, type ProbeProgress, type ProbeTarget, planAndProbe } from '../probe/index.js';
 import { DEFAULT_SLOW_LIMIT_MS } from '../probe/plan.js';
 import { planLines } from '../probe/plan-text.js';

@@ -1,4 +1,5 @@
-import { type Catalog, isObject, type JsonObject, LISTS } from '../model/catalog.js';
+import { isObject, type JsonObject } from '../base/object.js';
+import { type Catalog, LISTS } from '../model/catalog.js';
 
 export interface SavedCatalog {
   catalog: Catalog;

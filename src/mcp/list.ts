@@ -1,16 +1,8 @@
 import { withDeadline } from '../base/deadline.js';
 import { codeOf } from '../base/errors.js';
-import {
-  cutBelowDepth,
-  MAX_BYTES,
-  MAX_PAGES,
-  MAX_TOOLS,
-  TOO_DEEP,
-  TOO_LARGE,
-  TOO_MANY_TOOLS,
-  trimToLimits,
-} from '../base/limits.js';
+import { cutBelowDepth, MAX_BYTES, TOO_DEEP, TOO_LARGE } from '../base/limits.js';
 import { type Catalog, LISTS, type ListName } from '../model/catalog.js';
+import { MAX_PAGES, MAX_TOOLS, TOO_MANY_TOOLS, trimToLimits } from '../model/catalog-limits.js';
 import { type Connection, causeOf } from './connect.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from './requests.js';
 

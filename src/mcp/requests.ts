@@ -1,5 +1,5 @@
 import type { StandardSchemaV1 } from '@modelcontextprotocol/client';
-import type { JsonObject } from '../model/catalog.js';
+import type { JsonObject } from '../base/object.js';
 
 /** The SDK's own result schemas drop unknown fields, and fail a whole list for one invalid entry. */
 export const ANY_RESULT: StandardSchemaV1<unknown, JsonObject> = {

@@ -2,8 +2,8 @@ import type { Readable } from 'node:stream';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { codeOf } from '../base/errors.js';
 import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
+import { isObject } from '../base/object.js';
 import { startServerProcess } from '../launch/server-process.js';
-import { isObject } from '../model/catalog.js';
 import type { CommandTarget } from '../model/target.js';
 import type { Link } from './link.js';
 

@@ -1,4 +1,5 @@
-import { type Catalog, isObject, LISTS } from './catalog.js';
+import { isObject } from '../base/object.js';
+import { type Catalog, LISTS } from './catalog.js';
 
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -1,4 +1,4 @@
-export type JsonObject = Record<string, unknown>;
+import { isObject, type JsonObject } from '../base/object.js';
 
 /** What a server lists, as it listed it. Only the four lists are known to be arrays; all in them is hostile. */
 export interface Catalog extends JsonObject {
@@ -12,10 +12,6 @@ export interface Catalog extends JsonObject {
 
 export const LISTS = ['tools', 'prompts', 'resources', 'resourceTemplates'] as const;
 export type ListName = (typeof LISTS)[number];
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** A listed entry's name, else its URI, else its position. */
 export function nameOf(entry: unknown, index: number): string {

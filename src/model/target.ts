@@ -16,3 +16,9 @@ export interface CommandTarget {
 }
 
 export type LiveTarget = UrlTarget | CommandTarget;
+
+/** Where a client may keep its config. Unlike a `path`, it is no fault if the file is not there. */
+export interface ConfigTarget {
+  config: string;
+  client: string;
+}

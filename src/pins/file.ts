@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { stringifyJson } from '../base/json.js';
+import { isObject } from '../base/object.js';
 import { readStored } from '../base/stored.js';
 import { canonicalCatalog, compareText } from '../model/canonical.js';
-import { type Catalog, isObject, LISTS } from '../model/catalog.js';
+import { type Catalog, LISTS } from '../model/catalog.js';
 import type { ServerReport } from '../model/report.js';
 
 const isCatalog = (value: unknown): boolean =>

@@ -1,5 +1,5 @@
+import { isObject } from '../base/object.js';
 import { fromPointer, valueAt } from '../base/pointer.js';
-import { isObject } from '../model/catalog.js';
 import type { ProbeResult } from '../model/probe.js';
 import type { Finding } from '../model/report.js';
 import { createFinding, type Subject } from '../rules/finding.js';

@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from '../base/object.js';
 import { fromPointer } from '../base/pointer.js';
-import { isObject, type JsonObject } from '../model/catalog.js';
 import type { Shape } from './cases.js';
 import type { Aim } from './network/canary.js';
 import { type Parameter, withValueAt } from './parameters.js';

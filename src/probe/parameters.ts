@@ -1,6 +1,6 @@
 import { wordsOf } from '../base/name-words.js';
+import { isObject, type JsonObject } from '../base/object.js';
 import { type Segment, toPointer } from '../base/pointer.js';
-import { isObject, type JsonObject } from '../model/catalog.js';
 import type { Item } from '../rules/listing.js';
 import type { Shape } from './cases.js';
 import { Sampler } from './sample.js';

@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from '../base/errors.js';
+import { isObject, type JsonObject } from '../base/object.js';
 import { clip } from '../base/reveal.js';
-import { type Catalog, isObject, type JsonObject } from '../model/catalog.js';
+import type { Catalog } from '../model/catalog.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
 import { type Item, toListing } from '../rules/listing.js';
 import { capabilitiesOf } from '../rules/surface/capabilities.js';

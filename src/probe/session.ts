@@ -1,9 +1,10 @@
 import { withDeadline } from '../base/deadline.js';
 import { codeOf, messageOf } from '../base/errors.js';
+import { isObject, type JsonObject } from '../base/object.js';
 import { type Connection, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../mcp/connect.js';
 import { listCatalog } from '../mcp/list.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from '../mcp/requests.js';
-import { type Catalog, isObject, type JsonObject } from '../model/catalog.js';
+import type { Catalog } from '../model/catalog.js';
 import { connectToHttpServer, dialHere } from './http-server.js';
 import type { ProbeSettings, ProbeTarget } from './plan.js';
 import { sealedCommand } from './sealed-command.js';

@@ -1,5 +1,5 @@
 import { wordSet, wordsOf } from '../base/name-words.js';
-import type { JsonObject } from '../model/catalog.js';
+import type { JsonObject } from '../base/object.js';
 import type { Shape } from './cases.js';
 import { textOf } from './schema.js';
 

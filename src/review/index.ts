@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import type { LlmOptions } from '../audit/options.js';
 import { messageOf } from '../base/errors.js';
 import type { ServerReport } from '../model/report.js';
 import type { Review } from '../model/review.js';
@@ -10,6 +9,7 @@ import { ReviewFailure } from './failure.js';
 import { connectModel } from './model.js';
 import { Opinion, plainText } from './opinion.js';
 import { promptFor } from './prompt.js';
+import type { LlmOptions } from './settings.js';
 import { resolveSettings } from './settings.js';
 import { isOnThisMachine } from './transport.js';
 

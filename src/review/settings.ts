@@ -1,7 +1,11 @@
 // The web UI asks this module where text would go before anything is sent, so it must not load `openai`.
-import type { LlmOptions } from '../audit/options.js';
 import { UsageError } from '../base/errors.js';
 import { maskSecrets } from '../secrets/find.js';
+
+export interface LlmOptions {
+  url?: string;
+  model?: string;
+}
 
 type Environment = Record<string, string | undefined>;
 

@@ -1,6 +1,8 @@
+import { isObject, type JsonObject } from '../base/object.js';
 import type { Segment } from '../base/pointer.js';
-import { type Catalog, isObject, type JsonObject, LISTS, type ListName, nameOf } from '../model/catalog.js';
+import { type Catalog, LISTS, type ListName, nameOf } from '../model/catalog.js';
 import { findSecrets, type Secret } from '../secrets/find.js';
+import { holderBelow } from '../secrets/mask.js';
 
 /** A place in a catalog. It links to its parent, because building a pointer for every string would cost more than the rules. */
 export interface Place {
@@ -44,12 +46,6 @@ const VOCABULARY = new Set([
   ...'type properties required items enum default additionalProperties $schema anyOf minimum maximum'.split(' '),
   ...'object string number integer boolean array null'.split(' '),
 ]);
-
-const SAMPLE_KEYWORDS = new Set(['default', 'const', 'example', 'examples', 'enum']);
-
-export function holderBelow(holder: string | undefined, key: string): string | undefined {
-  return SAMPLE_KEYWORDS.has(key) ? holder : key;
-}
 
 export function placeBelow(parent: Place | undefined, ...keys: [Segment, ...Segment[]]): Place {
   return keys.reduce<Place | undefined>((above, key) => ({ parent: above, key }), parent) as Place;

@@ -1,5 +1,4 @@
-import { isObject } from '../model/catalog.js';
-import { holderBelow } from '../rules/listing.js';
+import { isObject } from '../base/object.js';
 import { maskSecrets, maskValue } from './find.js';
 
 /** Hides secrets in a text and keeps its length. */
@@ -16,6 +15,12 @@ export function createMask(knownSecrets: readonly string[] = []): Mask {
   if (known.length === 0) return maskSecrets;
   return (text, holder) =>
     known.reduce((masked, value) => masked.replaceAll(value, maskValue), maskSecrets(text, holder));
+}
+
+const SAMPLE_KEYWORDS = new Set(['default', 'const', 'example', 'examples', 'enum']);
+
+export function holderBelow(holder: string | undefined, key: string): string | undefined {
+  return SAMPLE_KEYWORDS.has(key) ? holder : key;
 }
 
 /** A copy of a JSON value with every string and key masked. */

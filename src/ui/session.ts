@@ -1,6 +1,6 @@
-import type { LlmOptions } from '../audit/options.js';
 import { messageOf } from '../base/errors.js';
 import { VERSION } from '../base/version.js';
+import type { LlmOptions } from '../review/settings.js';
 import { describeReviewer } from '../review/settings.js';
 import { allRules } from '../rules/index.js';
 import { describeTarget } from '../secrets/describe-target.js';

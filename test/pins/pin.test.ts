@@ -3,8 +3,8 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compareWithLock } from '../../src/pins/compare.js';
 import { EMPTY_LOCK, withPins } from '../../src/pins/file.js';
+import { compareWithLock } from '../../src/rules/pins/judge-pins.js';
 import { auditJson, FAKE_TOKEN, HONEST, rulesOf, scripted, tool } from '../audit/support.js';
 import { atalaya, scratch, startAtalaya } from '../support/cli.js';
 

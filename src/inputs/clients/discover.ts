@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { ConfigTarget } from '../../audit/options.js';
+import type { ConfigTarget } from '../../model/target.js';
 import { CLIENTS, matchesName, recognise, splitPlace } from './table.js';
 
 export interface DiscoverOptions {

@@ -1,7 +1,8 @@
 import { diffWordsWithSpace } from 'diff';
+import { isObject, type JsonObject } from '../../base/object.js';
 import { clip } from '../../base/reveal.js';
 import { canonical, identityOf } from '../../model/canonical.js';
-import { type Catalog, isObject, type JsonObject, LISTS, type ListName } from '../../model/catalog.js';
+import { type Catalog, LISTS, type ListName } from '../../model/catalog.js';
 import type { Finding } from '../../model/report.js';
 import { type Place, placeBelow } from '../listing.js';
 import type { Hit, RuleInfo } from '../rule.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../model/catalog.js';
+import { isObject, type JsonObject } from '../../base/object.js';
 import type { Finding } from '../../model/report.js';
 import { createFinding } from '../finding.js';
 import type { RuleInfo } from '../rule.js';

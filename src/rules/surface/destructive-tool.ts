@@ -1,5 +1,5 @@
 import { wordSet } from '../../base/name-words.js';
-import { isObject, type JsonObject } from '../../model/catalog.js';
+import { isObject, type JsonObject } from '../../base/object.js';
 import { type Item, placeBelow } from '../listing.js';
 import { defineRule, type Hit } from '../rule.js';
 import type { Action } from './action.js';

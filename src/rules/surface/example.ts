@@ -1,4 +1,5 @@
-import type { Catalog, JsonObject } from '../../model/catalog.js';
+import type { JsonObject } from '../../base/object.js';
+import type { Catalog } from '../../model/catalog.js';
 
 export const TEXT = { type: 'string' };
 

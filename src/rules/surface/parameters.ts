@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from '../../base/object.js';
 import { fromPointer, valueAt } from '../../base/pointer.js';
-import { isObject, type JsonObject } from '../../model/catalog.js';
 import type { Item, Place } from '../listing.js';
 
 /** How much a caller can say in a value: nothing but numbers and fixed choices, text of a set form, or any text. */

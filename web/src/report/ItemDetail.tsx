@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { isObject } from '../../../src/base/object.js';
 import { toPointer, valueAt } from '../../../src/base/pointer.js';
-import { isObject } from '../../../src/model/catalog.js';
 import type { Capability } from '../../../src/model/report.js';
 import { capitalised } from '../lib/format.js';
 import { Link } from '../lib/router.js';

@@ -1,4 +1,5 @@
-import { isObject, LISTS, nameOf } from '../../../src/model/catalog.js';
+import { isObject } from '../../../src/base/object.js';
+import { LISTS, nameOf } from '../../../src/model/catalog.js';
 import type { Capability, ServerReport } from '../../../src/model/report.js';
 import { type Entry, itemKey, type View } from './entries.js';
 

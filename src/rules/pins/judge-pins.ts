@@ -1,9 +1,9 @@
-import { pinnable } from '../model/canonical.js';
-import type { Finding, ServerReport } from '../model/report.js';
-import { createFinding } from '../rules/finding.js';
-import { catalogChanged, changesSince } from '../rules/pins/catalog-changed.js';
-import { notPinned } from '../rules/pins/not-pinned.js';
-import type { Lock } from './file.js';
+import { pinnable } from '../../model/canonical.js';
+import type { Finding, ServerReport } from '../../model/report.js';
+import type { Lock } from '../../pins/file.js';
+import { createFinding } from '../finding.js';
+import { catalogChanged, changesSince } from './catalog-changed.js';
+import { notPinned } from './not-pinned.js';
 
 /** How a server that was read differs from the closest of the pins with its name. */
 export function compareWithLock(lock: Lock, server: ServerReport): Finding[] {
