@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { Verdict } from '../rules/rule.js';
 import type { Span } from '../secrets/find.js';
 import { CIPHERS, findEncoded } from './encoded.js';

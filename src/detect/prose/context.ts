@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { Field, Item, Listing } from '../../rules/listing.js';
 import { squeeze } from '../chunks.js';
 import { read, split, type Window, type Word } from './reading.js';

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { invocationsOf } from '../../launch/wrappers.js';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import { checkEntry, checkFile } from '../../rules/config/index.js';
 import { declare } from './declared.js';
 import type { ClientConfig } from './entry.js';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ProbeResult } from '../../../src/model/probe.js';
 import type { ServerReport } from '../../../src/model/report.js';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import { CASES, type Case } from '../../../src/probe/cases.js';
 import { Link } from '../lib/router.js';
 import { useSession } from '../lib/session.js';

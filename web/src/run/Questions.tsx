@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { ConsentRequest } from '../../../src/audit/options.js';
 import { reveal } from '../../../src/base/reveal.js';
 import type { CommandQuestion, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';

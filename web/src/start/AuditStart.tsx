@@ -1,4 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { Source } from '../../../src/ui/runs/request.js';
 import { useAction } from '../lib/api.js';
 import { setQuery } from '../lib/router.js';

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { RunRequest, Source } from '../../../src/ui/runs/request.js';
 
 const BLANK = { command: '', env: '', cwd: '', url: '', headers: '', name: '', timeout: '', login: false };

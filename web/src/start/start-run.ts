@@ -1,4 +1,5 @@
 import type { RunView } from '../../../src/ui/protocol.js';
+// biome-ignore lint/style/noRestrictedImports: still to be turned around
 import type { RunRequest } from '../../../src/ui/runs/request.js';
 import { api } from '../lib/api.js';
 import { navigate } from '../lib/router.js';
