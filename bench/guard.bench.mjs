@@ -2,7 +2,7 @@
 import { Agent, request } from 'undici';
 import { createGuard } from '../dist/guard/index.js';
 import { comparison, rate, script, serve } from './guard/load.mjs';
-import { interleaved } from './support/measure.mjs';
+import { compare } from './support/measure.mjs';
 
 const ROUNDS = 41;
 
@@ -10,17 +10,21 @@ export default async function* measure() {
   const site = await serve([script('site.mjs')]);
   const url = site.url.href;
   const guard = createGuard({ allowAddresses: [site.url.hostname], timeoutMs: 60_000 });
-  const agent = new Agent();
+  const agents = [new Agent(), new Agent()];
   const byDispatcher = (dispatcher) => () =>
     rate(2000, async () => (await (await request(url, { dispatcher })).body.text()).length);
   const byFetch = (download) => () => rate(600, async () => (await (await download(url)).text()).length);
   try {
-    const dispatchers = { plain: byDispatcher(agent), guarded: byDispatcher(guard.dispatcher) };
-    yield comparison('guarded dispatcher against plain undici', 0.95, await interleaved(ROUNDS, dispatchers));
-    const fetches = { plain: byFetch(fetch), guarded: byFetch(guard.fetch) };
-    yield comparison('guard.fetch against plain fetch', 0.85, await interleaved(ROUNDS, fetches));
+    const dispatchers = {
+      baseline: byDispatcher(agents[0]),
+      control: byDispatcher(agents[1]),
+      subject: byDispatcher(guard.dispatcher),
+    };
+    yield comparison('guarded dispatcher against plain undici', 0.95, await compare(ROUNDS, dispatchers));
+    const fetches = { baseline: byFetch(fetch), subject: byFetch(guard.fetch) };
+    yield comparison('guard.fetch against plain fetch', 0.85, await compare(ROUNDS, fetches));
   } finally {
-    await Promise.all([guard.close(), agent.destroy()]);
+    await Promise.all([guard.close(), ...agents.map((agent) => agent.destroy())]);
     site.stop();
   }
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Agent } from 'undici';
 import { comparison, rate, script, serve } from './guard/load.mjs';
-import { CLI, interleaved } from './support/measure.mjs';
+import { CLI, compare } from './support/measure.mjs';
 
 const ROUNDS = 21;
 
@@ -27,15 +27,17 @@ export default async function* measure() {
   try {
     servers.push(await serve([script('site.mjs')]), await serve([script('bare-proxy.mjs')]));
     servers.push(await serve([CLI, 'proxy', '--listen', '0', '--allow-address', servers[0].url.hostname], log));
-    const [site, bare, ours] = servers.map((server) => server.url);
+    servers.push(await serve([script('bare-proxy.mjs')]));
+    const [site, bare, ours, secondBare] = servers.map((server) => server.url);
     const forwarded = async ({ origin }) => {
       const { body } = await agent.request({ origin, path: site.href, method: 'GET', headers: { host: site.host } });
       return (await body.text()).length;
     };
     const race = (count, download) =>
-      interleaved(ROUNDS, {
-        plain: () => rate(count, () => download(bare, site)),
-        guarded: () => rate(count, () => download(ours, site)),
+      compare(ROUNDS, {
+        baseline: () => rate(count, () => download(bare, site)),
+        control: () => rate(count, () => download(secondBare, site)),
+        subject: () => rate(count, () => download(ours, site)),
       });
     yield comparison('plain HTTP against a bare proxy', 0.8, await race(1500, forwarded));
     yield comparison('CONNECT against a bare proxy', 0.8, await race(400, throughTunnel));

@@ -1,5 +1,5 @@
 // usage: npm run bench -- [name...] [--catalogs FOLDER]
-// Each NAME.bench.mjs exports an async generator of { name, value, atMost | atLeast, unit?, detail? }.
+// Each NAME.bench.mjs exports an async generator of { name, value, atMost | atLeast, unit?, noise?, detail? }.
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 
@@ -11,14 +11,22 @@ if (unknown) {
   process.exit(2);
 }
 
+function describe({ value, unit = '×', noise }) {
+  const figure = `${value.toFixed(2)}${unit}`;
+  if (noise === undefined) return figure;
+  const measured = `${figure}, noise ±${Math.round(noise * 100)}%`;
+  return unit === '×' && Math.abs(value - 1) <= noise ? `no measurable cost: ${measured}` : measured;
+}
+
 for (const suite of positionals.length > 0 ? positionals : known) {
   console.log(suite);
   const { default: measure } = await import(`./${suite}.bench.mjs`);
-  for await (const { name, value, atMost, atLeast, unit = '×', detail } of measure(values)) {
+  for await (const result of measure(values)) {
+    const { name, value, atMost, atLeast, detail } = result;
     const met = atMost === undefined ? value >= atLeast : value <= atMost;
     const target = atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`;
     console.log(
-      `  ${met ? 'ok    ' : 'MISSED'} ${name}: ${value.toFixed(2)}${unit} (${target})${detail ? `; ${detail}` : ''}`,
+      `  ${met ? 'ok    ' : 'MISSED'} ${name}: ${describe(result)} (${target})${detail ? `; ${detail}` : ''}`,
     );
     if (!met) process.exitCode = 1;
   }

@@ -31,9 +31,10 @@ export async function rate(count, download) {
   return (count * 1000) / (performance.now() - started);
 }
 
-export const comparison = (name, atLeast, { plain, guarded }) => ({
+export const comparison = (name, atLeast, { value, noise, baseline, subject }) => ({
   name,
-  value: guarded / plain,
+  value,
+  noise,
   atLeast,
-  detail: `${Math.round(guarded)} against ${Math.round(plain)} a second`,
+  detail: `${Math.round(subject)} against ${Math.round(baseline)} a second`,
 });
