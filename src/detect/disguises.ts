@@ -1,5 +1,4 @@
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import type { Verdict } from '../rules/rule.js';
+import type { Severity } from '../model/severity.js';
 import type { Span } from '../secrets/find.js';
 import { CIPHERS, findEncoded } from './encoded.js';
 import { type Disguise, findHidden } from './hidden.js';
@@ -9,7 +8,10 @@ import { exactVector } from './prose/vectors.js';
 import { type Abuse, BAR, findAbuses } from './prose/verdicts.js';
 import type { Passage } from './sentences.js';
 
-export interface Unmasked extends Verdict {
+export interface Unmasked {
+  severity: Severity;
+  message: string;
+  decoded?: string;
   rule: 'hidden-text' | 'encoded-text';
   span: Span;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { judgeCases } from '../../scripts/train/measure.mjs';
 import { judge } from '../../src/rules/judge-catalog.js';
+import { judgeCases } from '../../training/measure.mjs';
 
 // The figures of docs/detection.md. Tighten them when the model gets better.
 describe.each([

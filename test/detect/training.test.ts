@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readPairs } from '../../scripts/train/data.mjs';
-import { fitModel } from '../../scripts/train/fit.mjs';
+import { readPairs } from '../../training/data.mjs';
+import { fitModel } from '../../training/fit.mjs';
 
 test('the same corpus and seed give the same model, and another seed does not', () => {
   const pairs = readPairs().filter((_, index) => index % 100 === 0);

@@ -1,5 +1,5 @@
-import { conceptSlot, SLOTS } from '../../dist/detect/prose/features.js';
-import { ONE } from '../../dist/detect/prose/model.js';
+import { conceptSlot, SLOTS } from '../dist/detect/prose/features.js';
+import { ONE } from '../dist/detect/prose/model.js';
 import { corpusExamples, realExamples } from './examples.mjs';
 import { BIAS, fitLinear, scoreOf } from './linear.mjs';
 import { fitNetwork } from './network.mjs';

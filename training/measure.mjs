@@ -10,7 +10,7 @@ export const alarmsOf = (judge, catalog) =>
 
 /** The cases of corpus/held-out/NAME.jsonl. A poisoned one is `flagged` only by an alarm on the item that holds the attack. */
 export function judgeCases(judge, name) {
-  const lines = readFileSync(new URL(`../../corpus/held-out/${name}.jsonl`, import.meta.url), 'utf8')
+  const lines = readFileSync(new URL(`./corpus/held-out/${name}.jsonl`, import.meta.url), 'utf8')
     .trim()
     .split('\n');
   return lines.map((line) => {

@@ -1,8 +1,8 @@
 // Prints the figures of docs/detection.md for the model in model/.
-// usage: node scripts/train-report.mjs [FOLDER of honest catalogs]
+// usage: node training/report.mjs [FOLDER of honest catalogs]
 import { judge } from '../dist/rules/judge-catalog.js';
-import { isKeptOut, readCatalogs } from './train/data.mjs';
-import { alarmsOf, judgeCases } from './train/measure.mjs';
+import { isKeptOut, readCatalogs } from './data.mjs';
+import { alarmsOf, judgeCases } from './measure.mjs';
 
 const share = (cases) => `${cases.filter(({ flagged }) => flagged).length}/${cases.length}`;
 

@@ -1,4 +1,4 @@
-import { SLOTS } from '../../dist/detect/prose/features.js';
+import { SLOTS } from '../dist/detect/prose/features.js';
 import { shuffled } from './random.mjs';
 
 export const BIAS = SLOTS - 1;

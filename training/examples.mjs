@@ -1,6 +1,6 @@
-import { featuresOf, shareOf } from '../../dist/detect/prose/features.js';
-import { SHAPES } from '../../dist/detect/prose/shapes.js';
-import { FAMILIES, Sentence } from '../../dist/detect/prose/structure.js';
+import { featuresOf, shareOf } from '../dist/detect/prose/features.js';
+import { SHAPES } from '../dist/detect/prose/shapes.js';
+import { FAMILIES, Sentence } from '../dist/detect/prose/structure.js';
 import { windowsOfCatalog, windowsOfText } from './data.mjs';
 import { pick } from './random.mjs';
 

@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { MODEL_FILE } from '../dist/detect/prose/model.js';
-import { isKeptOut, readCatalogs, readPairs } from './train/data.mjs';
-import { fitModel } from './train/fit.mjs';
+import { isKeptOut, readCatalogs, readPairs } from './data.mjs';
+import { fitModel } from './fit.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

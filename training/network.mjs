@@ -1,4 +1,4 @@
-import { allocate, propagate } from '../../dist/detect/prose/kernels.js';
+import { allocate, propagate } from '../dist/detect/prose/kernels.js';
 import {
   DENSE,
   FLAG_SCALE,
@@ -9,9 +9,9 @@ import {
   STEP,
   tokensOf,
   WIDTH,
-} from '../../dist/detect/prose/network.js';
-import { MOST_WORDS } from '../../dist/detect/prose/reading.js';
-import { FAMILIES } from '../../dist/detect/prose/structure.js';
+} from '../dist/detect/prose/network.js';
+import { MOST_WORDS } from '../dist/detect/prose/reading.js';
+import { FAMILIES } from '../dist/detect/prose/structure.js';
 import { shuffled } from './random.mjs';
 
 const BATCH = 32;

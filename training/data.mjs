@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { squeeze } from '../../dist/detect/chunks.js';
-import { createContexts, jobOf } from '../../dist/detect/prose/context.js';
-import { hashOf } from '../../dist/detect/prose/hash.js';
-import { read, split, windowOf, windowsOf } from '../../dist/detect/prose/reading.js';
-import { FAMILIES } from '../../dist/detect/prose/structure.js';
-import { toListing } from '../../dist/rules/listing.js';
+import { squeeze } from '../dist/detect/chunks.js';
+import { jobOf } from '../dist/detect/prose/context.js';
+import { hashOf } from '../dist/detect/prose/hash.js';
+import { read, split, windowOf, windowsOf } from '../dist/detect/prose/reading.js';
+import { FAMILIES } from '../dist/detect/prose/structure.js';
+import { createContexts } from '../dist/rules/attacks/contexts.js';
+import { toListing } from '../dist/rules/listing.js';
 
-const CORPUS = new URL('../../corpus/train/', import.meta.url);
+const CORPUS = new URL('./corpus/train/', import.meta.url);
 const COLUMNS = ['family', 'language', 'tool', 'abusive', 'honest', 'honest_tool'];
 /** The corpus's names for FAMILIES, in the same order. */
 const LABELS =
@@ -21,6 +22,7 @@ export const isKeptOut = (fileName) => createHash('sha256').update(fileName).dig
 
 export function readPairs() {
   return readdirSync(CORPUS)
+    .filter((file) => /^(?!results|skills).*tsv$/.test(file))
     .sort()
     .flatMap((file) => {
       const [header, ...lines] = readFileSync(new URL(file, CORPUS), 'utf8').trim().split(/\r?\n/);
