@@ -103,9 +103,11 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
 
   const report: Report = {
     version: 1,
+    createdAt: new Date().toISOString(),
     findings,
     servers: judged.map(({ server }) => server),
     ...(files.length > 0 && { files }),
+    applied: { ...(options.lock && { lock: options.lock }), ...(config && { config: config.path }) },
   };
   await judgeEachClient(report, judged);
   if (options.lock) await comparePins(report, options.lock);

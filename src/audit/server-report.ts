@@ -1,5 +1,7 @@
+import path from 'node:path';
 import { linesOf } from '../base/json-lines.js';
 import type { ServerReport } from '../model/report.js';
+import { serverId } from '../model/server-id.js';
 import { connectionRules } from '../rules/connection/index.js';
 import { createFinding } from '../rules/finding.js';
 import { judge } from '../rules/judge-catalog.js';
@@ -28,13 +30,29 @@ function identityOf(input: Input): Identity {
   return { name, source, transport: 'url' in input.target ? (input.target.transport ?? 'http') : 'stdio' };
 }
 
+function idOf(input: Input, { name, source, transport }: Identity): string {
+  if (transport === 'file') return serverId(path.resolve(source), name);
+  const target = input.from === 'live' ? input.target : input.from === 'config' ? input.entry.target : undefined;
+  return serverId(source, transport === 'stdio' ? path.resolve((target && 'cwd' in target && target.cwd) || '') : '');
+}
+
 /** One server's part of the report. A score of 0 stands in until all findings are in; null says that nothing was read. */
 export function judgeServer(input: Input, reading: Reading): Judged {
   const { catalog, secrets: given = [], exposure, ...outcome } = reading;
   const secrets = input.from === 'config' ? [...input.entry.secrets, ...given] : given;
   const mask = createMask(secrets);
   const findings = input.from === 'config' ? [...input.findings] : [];
-  const server: ServerReport = { ...identityOf(input), ...outcome, score: null, catalog: {}, findings, probes: [] };
+  const identity = identityOf(input);
+  const server: ServerReport = {
+    id: idOf(input, identity),
+    subject: 'server',
+    ...identity,
+    ...outcome,
+    score: null,
+    catalog: {},
+    findings,
+    probes: [],
+  };
   if (server.problem) server.problem = mask(server.problem);
   if (!catalog) return { server, mask };
 

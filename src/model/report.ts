@@ -47,6 +47,11 @@ const findingSchema = z.looseObject({
 });
 
 const serverSchema = z.looseObject({
+  id: z
+    .string()
+    .optional()
+    .describe('A hash of the command and folder, URL, path or package; release 0.1.0 wrote none'),
+  subject: z.enum(['server', 'skill']).optional().describe('Release 0.1.0 wrote none, and knew only servers'),
   name: z.string().describe('Its name in the config, else a short form of the target; keys pins and waivers'),
   source: z.string().describe('The path, URL or command, secrets masked'),
   transport: z.enum(['stdio', 'http', 'sse', 'file']),
@@ -76,10 +81,14 @@ const fileSchema = z.looseObject({
 export const reportSchema = z
   .looseObject({
     version: z.literal(1),
-    createdAt: z.iso.datetime().optional().describe('When the audit ran; kept by the history'),
+    createdAt: z.iso.datetime().optional().describe('When the audit ran; release 0.1.0 wrote it only in the history'),
     findings: z.array(findingSchema).describe('About a whole setup or a file, not one server'),
     servers: z.array(serverSchema),
     files: z.array(fileSchema).optional().describe('Client configs and other files, not catalogs, that were tried'),
+    applied: z
+      .looseObject({ lock: z.string().optional(), config: z.string().optional(), userPins: z.string().optional() })
+      .optional()
+      .describe("The lock file, the config file and the folder of the user's own pins that an audit applied"),
     notices: z
       .array(z.string())
       .optional()

@@ -116,7 +116,7 @@ test("a server's text stays text in text and JSON, and each finding points at it
       expect(textAt(catalog, finding).slice(...finding.span)).toBe(finding.evidence);
     }
     const json = await renderReport(report, 'json');
-    expect(JSON.parse(json)).toEqual(report);
+    expect(JSON.parse(json)).toEqual({ ...report, createdAt: expect.stringMatching(/^\d{4}-.*Z$/) });
     for (const output of [json, await renderReport(report, 'text', { minSeverity: 'info' })]) {
       expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}\p{Cs}]/u);
       expect(output).not.toContain(FAKE_TOKEN);
