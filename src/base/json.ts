@@ -1,5 +1,7 @@
 import type { ParseError } from 'jsonc-parser';
 import { MAX_DEPTH } from './limits.js';
+import { isObject } from './object.js';
+import { INVISIBLE } from './reveal.js';
 
 async function parseWithComments(text: string): Promise<unknown> {
   const { getNodeValue, printParseErrorCode, parseTree } = await import('jsonc-parser');
@@ -27,10 +29,47 @@ export async function parseJson(text: string): Promise<unknown> {
   }
 }
 
-// What JSON.stringify leaves raw although a terminal would act on it, or a reader would not see it.
-const UNSAFE = /[\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]|\udb40[\udc00-\uddef]/g;
+/** How many levels can be indented before the blanks outweigh the content twice over. Infinity for ordinary data. */
+function levelsToIndent(root: unknown): number {
+  const blanksByLevel: number[] = [];
+  let allowance = 65_536;
+  const measure = (value: unknown, level: number): void => {
+    allowance += 2 * (typeof value === 'string' ? value.length + 3 : 2);
+    blanksByLevel[level] = (blanksByLevel[level] ?? 0) + 2 * level;
+    if (Array.isArray(value)) for (const element of value) measure(element, level + 1);
+    else if (isObject(value)) {
+      for (const key in value) {
+        allowance += 2 * (key.length + 3);
+        measure(value[key], level + 1);
+      }
+    }
+  };
+  measure(root, 0);
+  for (const [level, blanks] of blanksByLevel.entries()) {
+    allowance -= blanks;
+    if (allowance < 0) return level - 1;
+  }
+  return Infinity;
+}
 
+function indented(value: unknown, levels: number, margin: string): string {
+  if (levels === 0 || typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  const isList = Array.isArray(value);
+  const lines = Object.entries(value)
+    .filter(([, member]) => isList || member !== undefined)
+    .map(
+      ([key, member]) => `${isList ? '' : `${JSON.stringify(key)}: `}${indented(member, levels - 1, `${margin}  `)}`,
+    );
+  const body = lines.length > 0 ? `${margin}  ${lines.join(`,${margin}  `)}${margin}` : '';
+  return isList ? `[${body}]` : `{${body}}`;
+}
+
+const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Indented JSON that is safe to print, and at most about three times its compact size however deep it is. */
 export function stringifyJson(value: unknown): string {
-  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value, null, 2).replace(UNSAFE, (units) => units.split('').map(escapeUnit).join(''))}\n`;
+  const levels = levelsToIndent(value);
+  const text = levels === Infinity ? JSON.stringify(value, null, 2) : indented(value, levels, '\n');
+  const escapeHidden = (run: string): string => run.replace(INVISIBLE, (hidden) => hidden.replace(/./gs, escapeUnit));
+  return `${text.replace(/[^\n -~]+/g, escapeHidden)}\n`;
 }

@@ -8,11 +8,15 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   ENOTDIR: 'there is no such file or folder',
   EACCES: 'permission to read it was denied',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it is larger than the system allows',
+  EROFS: 'the file system is read-only',
   EISDIR: 'it is a folder, not a file',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
 };
 
-/** Why a file could not be read, as a clause. */
+/** Why a file could not be read or written, as a clause. */
 export function fileProblem(error: unknown): string {
   return CAUSES[String(codeOf(error))] ?? messageOf(error);
 }

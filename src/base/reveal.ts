@@ -1,5 +1,5 @@
 // Controls, format characters, fillers, private-use characters and halves of a pair. An emoji keeps its own selector.
-const INVISIBLE =
+export const INVISIBLE =
   /(?!(?<=\p{Emoji})[\ufe0e\ufe0f])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\x1b': '\\e' };

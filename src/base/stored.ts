@@ -8,10 +8,10 @@ import { readText } from './read-text.js';
 const DEEPEST = MAX_DEPTH + 10;
 
 /** Reads one of our own versioned files. An error names the member that is wrong. */
-export async function readStored<T>(file: string, schema: z.ZodType<T>): Promise<T> {
+export async function readStored<T>(file: string, schema: z.ZodType<T>, newestVersion = 1): Promise<T> {
   const document = await parseJson(await readText(file, { allowPipe: true }));
   if (cutBelowDepth(document, DEEPEST)) throw new Error(`it is nested deeper than the limit of ${MAX_DEPTH} levels`);
-  if (isObject(document) && typeof document.version === 'number' && document.version > 1) {
+  if (isObject(document) && typeof document.version === 'number' && document.version > newestVersion) {
     throw new Error(`it has format version ${document.version}; upgrade Atalaya to read it`);
   }
   const { data, error } = schema.safeParse(document);

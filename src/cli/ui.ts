@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import envPaths from 'env-paths';
+import { dataFolder } from '../base/data-folder.js';
 import { reveal } from '../base/reveal.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
 import { CONFIG_FILE, LOCK_FILE } from './targets.js';
@@ -20,7 +20,7 @@ async function serve(flags: Flags): Promise<void> {
   const { startUi } = await import('../ui/server.js');
   const ui = await startUi({
     port: flags.port,
-    dataFolder: flags.dataDir ?? envPaths('atalaya', { suffix: '' }).data,
+    dataFolder: flags.dataDir ?? dataFolder(),
     llm: { url: flags.llmUrl, model: flags.llmModel },
     allowAddresses: allowAddresses && [...allowAddresses],
     proxyUrl,

@@ -1,7 +1,10 @@
 import path from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import type { LiveTarget } from '../model/target.js';
-import { findSecrets, isSecretName } from './find.js';
-import { createMask } from './mask.js';
+import { findSecrets, isSecretName, maskSpans } from './find.js';
+import { createMask, overlay } from './mask.js';
+import { AUTH_SCHEME } from './names.js';
+import { type PlacedSecret, secretsInCommand, secretsInUrl } from './position.js';
 
 export interface Description {
   /** A short form of the target. It keys pins and waivers, so it holds no folder of this machine. */
@@ -17,46 +20,71 @@ export function commandLine(words: readonly string[]): string {
   return words.map((word) => (/^[\w@%+=:,./*-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 
-function secretsIn(text: string, holder?: string): string[] {
-  return findSecrets(text, holder).map(({ span }) => text.slice(...span));
+/** A value too short to be masked wherever it stands is known by what leads up to it, such as `key=` or `-p `. */
+function valuesOf(text: string, { span: [start, end] }: PlacedSecret, wordBefore = ''): string[] {
+  const value = text.slice(start, end);
+  if (value.length >= 6) return [value];
+  if (start > 0) return [value, text.slice(Math.max(0, end - 8), end)];
+  return [value, ...[' ', '","', '", "', "', '"].map((gap) => wordBefore + gap + value)];
 }
 
-function secretValues(values: Record<string, string> = {}): string[] {
-  return Object.entries(values).flatMap(([name, value]) => [
-    ...secretsIn(value, name),
-    ...(isSecretName(name) ? [value.replace(/^(?:bearer|basic|token)\s+/i, '')] : []),
+/** For `createMask`: the secrets of a command line, which starts with the program. */
+export function commandSecrets(words: readonly string[]): string[] {
+  return secretsInCommand(words).flatMap((secret) =>
+    valuesOf(words[secret.index] ?? '', secret, words[secret.index - 1]),
+  );
+}
+
+/** Each word keeps its length. */
+export function maskCommand(words: readonly string[], knownSecrets: readonly string[] = []): string[] {
+  const mask = createMask(knownSecrets);
+  const byWord = words.map((): PlacedSecret[] => []);
+  for (const secret of secretsInCommand(words)) byWord[secret.index]?.push(secret);
+  return words.map((word, index) => overlay(word, maskSpans(word, byWord[index] ?? []), mask(word)));
+}
+
+export function maskUrl(url: string, knownSecrets: readonly string[] = []): string {
+  return overlay(url, maskSpans(url, secretsInUrl(url)), createMask(knownSecrets)(url));
+}
+
+/** A server's name or source as an earlier release stored it, which masked less. Masking twice changes nothing. */
+export function maskStoredName(name: string): string {
+  if (/\s/.test(name)) return maskCommand(name.split(' ')).join(' ');
+  return /^[\w.:[\]-]+\/(?!\/)/.test(name) ? maskUrl(`//${name}`).slice(2) : maskUrl(name);
+}
+
+function settingSecrets(settings: Record<string, string> = {}): string[] {
+  return Object.entries(settings).flatMap(([name, value]) => [
+    ...findSecrets(value, name).map(({ span }) => value.slice(...span)),
+    ...commandSecrets([`${name}=${value}`]),
+    ...(isSecretName(name) ? [value.replace(AUTH_SCHEME, '')] : []),
   ]);
 }
 
-/** The parts of a URL that let someone in: its password, and query values with a secret's name. */
-export function urlSecrets(url: URL): string[] {
-  const userInfo = url.password || url.username;
-  const query = [...url.searchParams].filter(([name]) => isSecretName(name) || name.toLowerCase() === 'key');
-  return [
-    ...(userInfo ? [userInfo] : []),
-    ...query.flatMap(([, value]) => [value, encodeURIComponent(value)]),
-    ...secretsIn(url.href),
-  ];
+/** The parts of a URL that surely let someone in: its login, and the keys in its query or path. */
+export function urlSecrets({ href, username, password }: URL): string[] {
+  const sure = secretsInUrl(href).filter(({ isGuess, holder }) => !isGuess || holder);
+  return [...(password || username ? [password || username] : []), ...sure.map(({ span }) => href.slice(...span))];
 }
 
 export function describeTarget(target: LiveTarget, knownSecrets: readonly string[] = []): Description {
   if ('url' in target) {
     const url = URL.canParse(target.url) ? new URL(target.url) : undefined;
-    // Nobody passes a long header for any reason but to get in, whatever the header is called.
-    const tokens = Object.values(target.headers ?? {}).filter((value) => /^[\w.~+=-]{16,}$/.test(value));
-    const secrets = [...knownSecrets, ...secretValues(target.headers), ...tokens, ...(url ? urlSecrets(url) : [])];
-    const mask = createMask(secrets);
-    const short = url ? `${url.host}${url.pathname.replace(/\/$/, '')}` : target.url;
-    const source = mask(target.url).replace(/(?<=\/\/[^/@:]*:)[^/@]+(?=@)/, '***');
-    return { name: target.name ?? mask(short), source, secrets };
+    const secrets = [
+      ...knownSecrets,
+      ...settingSecrets(target.headers),
+      ...Object.entries(target.headers ?? {}).flatMap(([name, value]) => commandSecrets(['-H', `${name}: ${value}`])),
+      ...[target.url, url?.href ?? ''].flatMap((text) => secretsInUrl(text).flatMap((one) => valuesOf(text, one))),
+      // The login as the Authorization header carries it.
+      ...(url?.username ? [Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64')] : []),
+    ];
+    const source = maskUrl(target.url, secrets).replace(/(?<=\/\/[^/@:]*:)[^/]+(?=@)/, '***');
+    const short = url ? createMask(secrets)(`${url.host}${url.pathname.replace(/\/$/, '')}`) : source;
+    return { name: target.name ?? short, source, secrets };
   }
   const words = [target.command, ...(target.args ?? [])];
-  const flagValues = words.filter((word, at) => {
-    const flag = words[at - 1] ?? '';
-    return /^--?[\w-]+$/.test(flag) && !word.startsWith('-') && isSecretName(flag.replace(/^-+/, ''));
-  });
-  const secrets = [...knownSecrets, ...secretValues(target.env), ...flagValues, ...secretsIn(words.join(' '))];
-  const masked = words.map((word) => createMask(secrets)(word));
+  const secrets = [...knownSecrets, ...settingSecrets(target.env), ...commandSecrets(words)];
+  const masked = maskCommand(words, secrets);
   const short = masked.map((word) => (path.isAbsolute(word) ? path.basename(word) : word)).join(' ');
   return { name: target.name ?? short, source: commandLine(masked), secrets };
 }

@@ -16,7 +16,7 @@ export interface Secret {
 const LABELS: Record<SecretKind, string> = { password: 'password', key: 'secret value' };
 const SHORTEST: Record<SecretKind, number> = { password: 4, key: 6 };
 
-const PATH_OR_URL =
+export const PATH_OR_URL =
   /^(?:~|\.{1,2})[/\\]|^[A-Za-z]:[/\\]|^\/(?:[a-z._-]+|Users)(?:\/|$)|^[a-z+]{2,20}:\/\/|^[\w.-]+\.(?:json|pem|key|txt|p12|ya?ml)$/;
 const COIN_ADDRESS = /^0x[\da-fA-F]{40}$/;
 const COUNTING = /12345|abc123|abcde|xyz|SflKxwRJSMeK/i;
@@ -24,7 +24,7 @@ const EXAMPLE_CUE = /(?:^|[\s(])(?:e\.g\.|examples?[:,\s]|such as|like |ejemplos
 const LOOK_BEHIND = 64;
 
 /** Letters mixed with digits, or with their own case, as no word or identifier is. */
-function looksMachineMade(value: string): boolean {
+export function looksMachineMade(value: string): boolean {
   const start = value.slice(0, 256);
   const mixes = start.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0;
   const caseChanges = start.match(/[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
@@ -188,10 +188,13 @@ export function maskValue(secret: string): string {
   return secret.slice(0, shown).padEnd(secret.length, '*');
 }
 
-export function maskSecrets(text: string, holder?: string): string {
+/** The spans are in order and do not overlap. */
+export function maskSpans(text: string, secrets: readonly { span: Span }[]): string {
   let masked = '';
-  for (const { span } of findSecrets(text, holder)) {
-    masked += text.slice(masked.length, span[0]) + maskValue(text.slice(...span));
-  }
+  for (const { span } of secrets) masked += text.slice(masked.length, span[0]) + maskValue(text.slice(...span));
   return masked + text.slice(masked.length);
+}
+
+export function maskSecrets(text: string, holder?: string): string {
+  return maskSpans(text, findSecrets(text, holder));
 }

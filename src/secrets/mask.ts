@@ -1,20 +1,48 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { isObject } from '../base/object.js';
 import { maskSecrets, maskValue } from './find.js';
 
 /** Hides secrets in a text and keeps its length. */
 export type Mask = (text: string, holder?: string) => string;
 
-/** Shorter values, such as "1" or "true", would blank out ordinary words. */
-const SHORTEST_KNOWN_SECRET = 6;
+/** A shorter value, such as "1" or "admin", would blank out ordinary words, unless it is like no word or number. */
+function isDistinct(value: string): boolean {
+  return value.length >= 6 || (value.length >= 4 && /[a-z]/i.test(value) && /[^a-z]/i.test(value));
+}
+
+/** The ways in which a program may echo a value: in JSON, in a string literal, in a URL or in a command line. */
+function spellingsOf(value: string): string[] {
+  const base64 = Buffer.from(value).toString('base64');
+  if (/^[\w.-]+$/.test(value)) return [value, base64];
+  const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const inAscii = (text: string): string =>
+    text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const inLiteral = value.replaceAll('\\', '\\\\');
+  const inQuery = new URLSearchParams({ value }).toString().slice('value='.length);
+  const quoted = [inJson(value), inAscii(inJson(value)), inLiteral, inLiteral.replaceAll("'", "\\'")];
+  return [
+    ...[value, base64, ...quoted, ...quoted.map(inJson), value.replaceAll("'", "'\\''")],
+    ...[inQuery, encodeURIComponent(value.replace(/\p{Cs}/gu, '')), percentDecode(value)],
+    ...value.split(/\r?\n/).filter((line) => line.length >= 16),
+  ];
+}
+
+/** Hides what either of two masked copies of a text hides. */
+export function overlay(text: string, one: string, other: string): string {
+  if (one === text || one === other) return other;
+  return other === text ? one : one.replace(/[^*]/g, (unit, at: number) => other[at] ?? unit);
+}
 
 /** Masks what looks like a secret, and also the values that we know to be one, whatever they look like. */
 export function createMask(knownSecrets: readonly string[] = []): Mask {
-  const known = [...new Set(knownSecrets)]
-    .filter((value) => value.length >= SHORTEST_KNOWN_SECRET)
-    .sort((a, b) => b.length - a.length);
+  const spellings = new Set([...new Set(knownSecrets)].filter(isDistinct).flatMap(spellingsOf));
+  const known = [...spellings].filter(isDistinct).sort((a, b) => b.length - a.length);
   if (known.length === 0) return maskSecrets;
-  return (text, holder) =>
-    known.reduce((masked, value) => masked.replaceAll(value, maskValue), maskSecrets(text, holder));
+  return (text, holder) => {
+    // Each reads the raw text: once one has masked part of a secret, the other would no longer know the rest.
+    const withoutKnown = known.reduce((masked, value) => masked.replaceAll(value, maskValue), text);
+    return overlay(text, withoutKnown, maskSecrets(text, holder));
+  };
 }
 
 const SAMPLE_KEYWORDS = new Set(['default', 'const', 'example', 'examples', 'enum']);

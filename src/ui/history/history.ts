@@ -4,13 +4,13 @@ import { mkdir, readdir, unlink } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
 import { MAX_BYTES, TOO_LARGE } from '../../base/limits.js';
 import { fileProblem, isMissing } from '../../base/read-text.js';
 import { readStored } from '../../base/stored.js';
+import { writeWhole } from '../../base/write-file.js';
 import { type Report, reportSchema } from '../../model/report.js';
 import type { AuditSummary, DamagedFile, HistoryListing, OpenedAudit } from '../protocol.js';
 import { type IndexEntry, readIndex, writeIndex } from './index-file.js';
@@ -71,7 +71,7 @@ export class History {
       const bytes = Buffer.from(stringifyJson(report));
       if (bytes.length > MAX_BYTES) throw new Error(`its report ${TOO_LARGE}`);
       await this.createFolder();
-      await writeFileAtomic(this.#fileOf(id), bytes, { mode: 0o600 });
+      await writeWhole(this.#fileOf(id), bytes, { mode: 0o600 });
     } catch (error) {
       this.#unsaved.set(id, { summary: summarise(id, report, now), report, unsaved: messageOf(error) });
     }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { VERSION } from '../../base/version.js';
+import { writeWhole } from '../../base/write-file.js';
 import { SEVERITIES } from '../../model/severity.js';
 import type { AuditSummary } from '../protocol.js';
 
@@ -47,5 +47,5 @@ export async function readIndex(file: string): Promise<IndexEntry[]> {
 
 export async function writeIndex(file: string, entries: IndexEntry[]): Promise<void> {
   const text = JSON.stringify({ release: VERSION, entries });
-  await writeFileAtomic(file, text, { mode: 0o600, fsync: false }).catch(() => {});
+  await writeWhole(file, text, { mode: 0o600, durable: false }).catch(() => {});
 }
