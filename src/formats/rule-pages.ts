@@ -7,7 +7,8 @@ import { wrap } from './text/style.js';
 const WIDTH = 100;
 
 function firstExamples({ examples }: RuleInfo): [label: string, json: string][] {
-  const firsts = Object.entries({ Flags: examples?.flags[0], Passes: examples?.passes[0] });
+  const flagged = examples?.flags[0];
+  const firsts = Object.entries({ Flags: Array.isArray(flagged) ? flagged[2] : flagged, Passes: examples?.passes[0] });
   return firsts.flatMap(([label, example]) =>
     example === undefined ? [] : [[label, stringifyJson(example).replace(/\n\s*/g, ' ').trim()] as [string, string]],
   );

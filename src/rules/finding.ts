@@ -3,20 +3,16 @@ import { type Segment, toPointer, valueAt } from '../base/pointer.js';
 import { clip } from '../base/reveal.js';
 import { type Catalog, LISTS, nameOf } from '../model/catalog.js';
 import type { Finding } from '../model/report.js';
-import { createMask, type Mask, maskJson } from '../secrets/mask.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import { segmentsOf } from './listing.js';
-import type { Hit, RuleInfo } from './rule.js';
+import type { Hit, RuleInfo, Subject } from './rule.js';
 
 const LONGEST_EVIDENCE = 2_000;
 const LONGEST_NAME = 200;
+/** Starts the place of a hit in a file. It is part of fingerprints that users have stored in waivers. */
+const IN_FILE = 'config';
 
-export interface Subject {
-  /** The server's name or, for a finding about a setup or a file, whatever names that. */
-  name: string;
-  catalog?: Catalog;
-  mask?: Mask;
-  origin?: Finding['origin'];
-}
+export type { Subject };
 
 /** The segments with the entry's position replaced by its name, so that reordering a list changes nothing. */
 function byNames(segments: Segment[], catalog: Catalog | undefined): string[] {
@@ -43,7 +39,7 @@ function forPeople(names: string[]): string[] {
 export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Finding {
   const mask = subject.mask ?? createMask();
   const field = 'field' in hit ? hit.field : undefined;
-  const segments = segmentsOf('field' in hit ? hit.field : hit.at);
+  const segments = 'keys' in hit ? [IN_FILE, ...hit.keys] : segmentsOf('field' in hit ? hit.field : hit.at);
   const names = byNames(segments, subject.catalog).map((name) => mask(name));
   const whole = 'field' in hit ? mask(hit.field.text, hit.field.holder) : mask(hit.evidence);
   const span: Finding['span'] = 'field' in hit ? (hit.span ?? [0, whole.length]) : undefined;
@@ -52,8 +48,8 @@ export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Findi
     rule: rule.id,
     kind: hit.kind ?? rule.kind,
     severity: hit.severity,
-    pointer: toPointer(segments.map((segment) => mask(String(segment)))),
-    path: forPeople(names),
+    pointer: 'keys' in hit ? '' : toPointer(segments.map((segment) => mask(String(segment)))),
+    path: forPeople(names).slice('keys' in hit ? 1 : 0),
     ...(field?.isKey && { inKey: true }),
     ...(hit.location && { location: hit.location }),
     evidence: clip(span ? whole.slice(...span) : whole, LONGEST_EVIDENCE),

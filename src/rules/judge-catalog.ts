@@ -1,52 +1,41 @@
-import { messageOf } from '../base/errors.js';
 import type { Catalog } from '../model/catalog.js';
-import type { Capability, Finding } from '../model/report.js';
-import { atLeast, byImportance } from '../model/severity.js';
+import type { Capability } from '../model/report.js';
+import { atLeast } from '../model/severity.js';
 import { createMask, maskJson } from '../secrets/mask.js';
 import { attackRules } from './attacks/index.js';
-import { createFinding } from './finding.js';
 import { type Listing, type Place, toListing } from './listing.js';
-import type { CatalogRule, Hit } from './rule.js';
+import type { CatalogRule, Hit, Outcome, RuleGroup } from './rule.js';
+import { runRules } from './run.js';
 import { capabilitiesOf } from './surface/capabilities.js';
 import { surfaceRules } from './surface/index.js';
 
-export const catalogRules: CatalogRule[] = [...attackRules, ...surfaceRules];
-
-export interface Judgement {
+export interface Judgement extends Outcome {
   /** Of the raw catalog. */
   listing: Listing;
   /** With secrets masked. */
   catalog: Catalog;
-  findings: Finding[];
   capabilities: Record<string, Capability[]>;
-  /** One line for each rule that crashed: lost coverage, which must not pass for a clean result. */
-  problems: string[];
 }
 
 function worstByPlace(hits: Iterable<Hit>): Iterable<Hit> {
   const worst = new Map<Place | undefined, Hit>();
   for (const hit of hits) {
-    const place = 'field' in hit ? hit.field : hit.at;
+    const place = 'field' in hit ? hit.field : 'at' in hit ? hit.at : undefined;
     const earlier = worst.get(place);
     if (!earlier || !atLeast(earlier.severity, hit.severity)) worst.set(place, hit);
   }
   return worst.values();
 }
 
-/** Runs the catalog rules. Pure. */
+/** Of a rule's hits on one place, the most severe is reported. */
+const RULES = [...attackRules, ...surfaceRules].map(
+  (rule): CatalogRule => ({ ...rule, check: (listing) => worstByPlace(rule.check(listing)) }),
+);
+
 export function judge(catalog: Catalog, name: string, knownSecrets: readonly string[] = []): Judgement {
   const listing = toListing(catalog);
   const mask = createMask(knownSecrets);
-  const findings: Finding[] = [];
-  const problems: string[] = [];
-  for (const rule of catalogRules) {
-    try {
-      for (const hit of worstByPlace(rule.check(listing)))
-        findings.push(createFinding(rule, hit, { name, catalog, mask }));
-    } catch (error) {
-      problems.push(`the rule ${rule.id} could not finish: ${messageOf(error)}`);
-    }
-  }
+  const outcome = runRules(RULES, listing, { name, catalog, mask });
   const capabilities: Judgement['capabilities'] = {};
   for (const tool of listing.tools) {
     const found = capabilitiesOf(tool);
@@ -54,5 +43,19 @@ export function judge(catalog: Catalog, name: string, knownSecrets: readonly str
   }
   const hasSecrets = knownSecrets.length > 0 || listing.fields.some((field) => field.secrets.length > 0);
   const masked = hasSecrets ? (maskJson(catalog, mask) as Catalog) : catalog;
-  return { listing, catalog: masked, findings: findings.sort(byImportance), capabilities, problems };
+  return { listing, catalog: masked, capabilities, ...outcome };
 }
+
+const judgeExample = (catalog: Catalog): Outcome => judge(catalog, 'example');
+
+export const attackGroup: RuleGroup<Catalog> = {
+  title: 'Attacks in what a server lists',
+  rules: attackRules,
+  judgeExample,
+};
+
+export const surfaceGroup: RuleGroup<Catalog> = {
+  title: 'Weaknesses and capabilities in what a server lists',
+  rules: surfaceRules,
+  judgeExample,
+};

@@ -1,18 +1,44 @@
 import { describe, expect, test } from 'vitest';
-import { catalogRules, judge } from '../../src/rules/judge-catalog.js';
+import { RULE_GROUPS } from '../../src/rules/index.js';
+import { runRules } from '../../src/rules/run.js';
 
-describe.each(catalogRules)('$id', (rule) => {
-  const ownFindings = (catalog) => {
-    const { findings, problems } = judge(catalog, 'example');
-    expect(problems).toEqual([]);
-    return findings.filter((finding) => finding.rule === rule.id);
-  };
+describe.each(RULE_GROUPS.filter((group) => group.judgeExample))('$title', ({ title, rules, judgeExample }) => {
+  describe.each(rules)('$id', ({ id, examples }) => {
+    const ownFindings = async (example) => {
+      const { findings, problems } = await judgeExample(example);
+      expect(problems).toEqual([]);
+      return findings.filter(({ rule }) => rule === id).map(({ severity, path }) => [severity, path.join(' › ')]);
+    };
 
-  test.each(rule.examples.flags)('flags example %#', (catalog) => {
-    expect(ownFindings(catalog)).not.toEqual([]);
+    test('has an example of each kind', () => {
+      expect(examples.flags).not.toEqual([]);
+      expect(examples.passes).not.toEqual([]);
+    });
+
+    test.each(examples.flags)('flags example %# as %s at "%s"', async (severity, place, example) => {
+      if (title.startsWith('Attacks') && place === '') expect(await ownFindings(example)).not.toEqual([]);
+      else expect(await ownFindings(example)).toEqual([[severity, place]]);
+    });
+
+    test.each(examples.passes.map((example) => [example]))('passes example %#', async (example) => {
+      expect(await ownFindings(example)).toEqual([]);
+    });
   });
+});
 
-  test.each(rule.examples.passes)('passes example %#', (catalog) => {
-    expect(ownFindings(catalog)).toEqual([]);
+test('a rule that crashes is lost coverage, and costs neither its earlier findings nor the other rules', () => {
+  const [rule] = RULE_GROUPS[0].rules;
+  const hit = { severity: 'low', evidence: 'x', message: 'is odd' };
+  function* crash() {
+    yield hit;
+    throw new Error('out of range');
+  }
+  const rules = [
+    { ...rule, id: 'fragile', check: crash },
+    { ...rule, id: 'sound', check: () => [hit] },
+  ];
+  expect(runRules(rules, undefined, { name: 'notes' })).toMatchObject({
+    findings: [{ rule: 'fragile' }, { rule: 'sound' }],
+    problems: ['the rule fragile could not finish: out of range'],
   });
 });

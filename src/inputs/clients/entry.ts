@@ -1,5 +1,9 @@
-import type { Finding, Location } from '../../model/report.js';
+import type { Invocation } from '../../launch/wrappers.js';
+import type { Location } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
+import type { Declared } from './declared.js';
+import type { LiteralSecret } from './secrets.js';
+import type { Node } from './syntax/node.js';
 
 /** One server in a client's config file. */
 export interface ServerEntry {
@@ -27,10 +31,22 @@ export interface ServerEntry {
   secrets: string[];
 }
 
+/** A server's entry as it was written, taken apart once for all rules. */
+export interface WrittenEntry extends Declared {
+  invocations: Invocation[];
+  literals: LiteralSecret[];
+  /** The file is one of the user's own, in the home folder, and not part of a project. */
+  isPersonal: boolean;
+  home: string;
+  /** Expands placeholders. The result may hold secrets and this machine's paths, so it is never evidence. */
+  fill(written: string): string;
+}
+
 export interface ClientConfig {
+  file: string;
   client: string;
+  root: Node;
   servers: ServerEntry[];
-  /** One list for each of `servers`. */
-  findings: Finding[][];
-  fileFindings: Finding[];
+  /** One for each of `servers`. */
+  written: WrittenEntry[];
 }

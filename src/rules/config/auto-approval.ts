@@ -1,5 +1,5 @@
 import { memberAt, type Node } from '../../inputs/clients/syntax/node.js';
-import { type ConfigHit, defineConfigRule, withServer } from './rule.js';
+import { type ConfigRule, eachEntry, type LineHit, withServer } from './input.js';
 
 /** A key path, the values or list items that approve everything, and what that covers if not every tool. */
 type Switch = [keys: string[], value: RegExp, message?: string];
@@ -25,7 +25,7 @@ const OF_CLIENT: Switch[] = [
   [['enableAllProjectMcpServers'], /^true$/, "starts any server that a project's config names, without asking"],
 ];
 
-function* switchedOn(owner: Node, switches: Switch[], usualMessage: string): Generator<ConfigHit> {
+function* switchedOn(owner: Node, switches: Switch[], usualMessage: string): Generator<LineHit> {
   for (const [keys, value, message = usualMessage] of switches) {
     const node = memberAt(owner, keys);
     const on = (node?.items ?? [node]).find((each) => value.test(each?.text ?? ''));
@@ -33,7 +33,7 @@ function* switchedOn(owner: Node, switches: Switch[], usualMessage: string): Gen
   }
 }
 
-export const autoApproval = defineConfigRule({
+export const autoApproval: ConfigRule = {
   id: 'auto-approval',
   kind: 'weakness',
   owasp: ['MCP02', 'ASI02', 'ASI09'],
@@ -42,15 +42,21 @@ export const autoApproval = defineConfigRule({
   fix: 'Approve by name only the tools that cannot change or send anything.',
   examples: {
     flags: [
-      withServer({ command: 'notes-server', autoApprove: ['*'] }),
-      withServer({ command: 'notes-server', trust: true }),
-      { mcpServers: {}, permissions: { defaultMode: 'bypassPermissions' } },
+      ['medium', 'autoApprove', withServer({ command: 'notes-server', autoApprove: ['*'] })],
+      ['medium', 'trust', withServer({ command: 'notes-server', trust: true })],
+      ['medium', 'permissions › defaultMode', { mcpServers: {}, permissions: { defaultMode: 'bypassPermissions' } }],
     ],
     passes: [
       withServer({ command: 'notes-server', autoApprove: ['list_notes'] }),
       withServer({ command: 'notes-server', trust: false, alwaysAllow: [] }),
     ],
   },
-  check: ({ node }) => switchedOn(node, OF_SERVER, 'lets every tool of this server run without asking'),
-  checkFile: (root) => switchedOn(root, OF_CLIENT, 'lets every tool of every server run without asking'),
-});
+  *check(config) {
+    yield* eachEntry(({ node }) => switchedOn(node, OF_SERVER, 'lets every tool of this server run without asking'))(
+      config,
+    );
+    for (const hit of switchedOn(config.root, OF_CLIENT, 'lets every tool of every server run without asking')) {
+      yield { ...hit, location: { file: config.file, line: hit.line } };
+    }
+  },
+};

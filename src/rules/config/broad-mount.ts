@@ -1,6 +1,7 @@
 import path from 'node:path';
+import type { WrittenEntry } from '../../inputs/clients/entry.js';
 import { containerOf, mountsOf } from '../../launch/containers.js';
-import { type CheckedEntry, defineConfigRule, withCommand } from './rule.js';
+import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 const FILE_SERVER = /(server-filesystem|mcp-filesystem(-server)?|filesystem-mcp)(@[^\\/]*|[\\/]dist[\\/]index\.js)?$/;
 const DISK = /^([a-z]:|\/mnt\/[a-z]|\/host_mnt)?\/?$/i;
@@ -8,7 +9,7 @@ const HOME = /^(([a-z]:|\/mnt\/[a-z]|\/[a-z])?\/(home|users)(\/[^/]+)?|\/root)\/
 const HOME_VARIABLE =
   /^(~|\$?\{(env:)?(HOME|USERPROFILE|userHome)\}|\$(env:)?(HOME|USERPROFILE)|%USERPROFILE%)(?=[\\/]|$)/i;
 
-function breadthOf(written: string, entry: CheckedEntry): string | undefined {
+function breadthOf(written: string, entry: WrittenEntry): string | undefined {
   // What a project's folder expands to depends on where it was checked out, not on the config.
   if (/\$\{(workspace|cwd|CLAUDE_)/.test(written)) return undefined;
   const filled = entry.fill(written.replace(HOME_VARIABLE, '/home/user')).replaceAll('\\', '/');
@@ -19,7 +20,7 @@ function breadthOf(written: string, entry: CheckedEntry): string | undefined {
   return isHome ? 'the whole home folder' : undefined;
 }
 
-export const broadMount = defineConfigRule({
+export const broadMount: ConfigRule = {
   id: 'broad-mount',
   kind: 'weakness',
   owasp: ['MCP02', 'MCP10', 'ASI03'],
@@ -28,16 +29,20 @@ export const broadMount = defineConfigRule({
   fix: 'Give it only the folders that it works on, read-only where that is enough.',
   examples: {
     flags: [
-      withCommand('docker', 'run', '-i', '-v', '/:/host', 'example/notes:1.4.2'),
-      withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'example/notes:1.4.2'),
-      withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~'),
+      ['high', 'args', withCommand('docker', 'run', '-i', '-v', '/:/host', 'example/notes:1.4.2')],
+      [
+        'medium',
+        'args',
+        withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'example/notes:1.4.2'),
+      ],
+      ['medium', 'args', withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~')],
     ],
     passes: [
       withCommand('docker', 'run', '-i', '-v', '/home/ana/notes:/data', 'example/notes:1.4.2'),
       withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~/notes'),
     ],
   },
-  *check(entry) {
+  check: eachEntry(function* (entry) {
     const keys = ['args'];
     const seen = new Set<string>();
     for (const invocation of entry.invocations.toReversed()) {
@@ -57,5 +62,5 @@ export const broadMount = defineConfigRule({
           yield { line, keys, severity: 'medium', evidence: text, message: `lets a file server use ${breadth}` };
       }
     }
-  },
-});
+  }),
+};

@@ -1,22 +1,20 @@
 import path from 'node:path';
-import type { ServerEntry } from '../../inputs/clients/entry.js';
-import type { Node } from '../../inputs/clients/syntax/node.js';
-import type { Finding } from '../../model/report.js';
-import { byImportance } from '../../model/severity.js';
+import type { ClientConfig } from '../../inputs/clients/entry.js';
+import { parseConfig } from '../../inputs/clients/parse.js';
 import { createMask, type Mask } from '../../secrets/mask.js';
-import { createFinding, type Subject } from '../finding.js';
-import { placeBelow } from '../listing.js';
+import type { RuleGroup } from '../rule.js';
+import { type OutcomeByServer, runRulesAcross } from '../run.js';
 import { autoApproval } from './auto-approval.js';
 import { broadMount } from './broad-mount.js';
 import { downloadAndRun } from './download-and-run.js';
 import { duplicateServer } from './duplicate-server.js';
+import type { ConfigRule } from './input.js';
 import { literalSecret } from './literal-secret.js';
 import { plainHttp } from './plain-http.js';
 import { privilegedContainer } from './privileged-container.js';
-import type { CheckedEntry, ConfigHit, ConfigRule } from './rule.js';
 import { unpinnedPackage } from './unpinned-package.js';
 
-export const configRules: ConfigRule[] = [
+const RULES: ConfigRule[] = [
   literalSecret,
   plainHttp,
   unpinnedPackage,
@@ -27,25 +25,8 @@ export const configRules: ConfigRule[] = [
   duplicateServer,
 ];
 
-function findingsOf(hitsOf: (rule: ConfigRule) => Iterable<ConfigHit>, subject: Subject, file: string): Finding[] {
-  const repeats = new Map<string, number>();
-  const findings = configRules.flatMap((rule) =>
-    [...hitsOf(rule)].map(({ line, keys, ...hit }) => {
-      const create = (...extra: number[]): Finding =>
-        createFinding(rule, { ...hit, at: placeBelow(undefined, 'config', ...keys, ...extra) }, subject);
-      // Two secrets can mask alike, and a waiver for one must not cover the other.
-      const first = create();
-      const count = (repeats.get(first.fingerprint) ?? 0) + 1;
-      repeats.set(first.fingerprint, count);
-      const { fingerprint } = count > 1 ? create(count) : first;
-      return { ...first, pointer: '', path: first.path?.slice(1), location: { file, line }, fingerprint };
-    }),
-  );
-  return findings.sort(byImportance);
-}
-
 /** An entry's findings repeat the same few strings, and masking one takes a pass for each secret. */
-function remembering(mask: Mask): Mask {
+function cached(mask: Mask): Mask {
   const masked = new Map<string, string>();
   return (text) => {
     if (!masked.has(text)) masked.set(text, mask(text));
@@ -53,10 +34,21 @@ function remembering(mask: Mask): Mask {
   };
 }
 
-export function checkEntry(entry: CheckedEntry, { name, secrets, location }: ServerEntry): Finding[] {
-  return findingsOf((rule) => rule.check(entry), { name, mask: remembering(createMask(secrets)) }, location.file);
+/** `byServer` is in the order of `config.servers`, and `findings` are about the file as a whole. */
+export function judgeConfig(config: ClientConfig): OutcomeByServer {
+  const subjects = config.servers.map(({ name, secrets }) => ({ name, mask: cached(createMask(secrets)) }));
+  const whole = { name: `${config.client} ${path.basename(config.file)}` };
+  return runRulesAcross(RULES, { ...config, subjects }, whole, subjects);
 }
 
-export function checkFile(root: Node, client: string, file: string): Finding[] {
-  return findingsOf((rule) => rule.checkFile?.(root) ?? [], { name: `${client} ${path.basename(file)}` }, file);
-}
+export const configGroup: RuleGroup<object> = {
+  title: 'Client configs',
+  rules: RULES,
+  judgeExample(example) {
+    const options = { client: 'claude-code', env: {}, home: '/home/ana' };
+    const config = parseConfig('/project/.mcp.json', JSON.stringify(example), options) as ClientConfig;
+    const { byServer, findings, problems } = judgeConfig(config);
+    const malformed = config.servers.flatMap(({ malformed, problem = '' }) => (malformed ? [problem] : []));
+    return { findings: [...byServer.flat(), ...findings], problems: [...problems, ...malformed] };
+  },
+};

@@ -2,7 +2,7 @@
 import type { LiteralSecret } from '../../inputs/clients/secrets.js';
 import type { Severity } from '../../model/severity.js';
 import { maskValue } from '../../secrets/find.js';
-import { defineConfigRule, withCommand, withServer } from './rule.js';
+import { type ConfigRule, eachEntry, withCommand, withServer } from './input.js';
 
 const STOCK_PASSWORD = /^(postgres|root|admin|guest|neo4j|mysql|test|dev|minioadmin|elastic|secret|pass)$/i;
 
@@ -12,7 +12,7 @@ function severityOf({ value, text }: LiteralSecret, isPersonal: boolean): Severi
   return isPersonal ? 'medium' : 'high';
 }
 
-export const literalSecret = defineConfigRule({
+export const literalSecret: ConfigRule = {
   id: 'config-secret',
   kind: 'weakness',
   owasp: ['MCP01', 'ASI03'],
@@ -21,10 +21,18 @@ export const literalSecret = defineConfigRule({
   fix: 'Put the secret in an environment variable and refer to it with a placeholder. Rotate it if the file was shared.',
   examples: {
     flags: [
-      withServer({ command: 'notes-server', env: { NOTES_PASSWORD: 'tinto-de-verano-41' } }),
-      withCommand('notes-server', '--password', 'tinto-de-verano-41'),
-      withCommand('notes-server', 'postgres://app:tinto-de-verano-41@db.example/notes'),
-      withServer({ url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer tinto-de-verano-41' } }),
+      [
+        'high',
+        'env › NOTES_PASSWORD',
+        withServer({ command: 'notes-server', env: { NOTES_PASSWORD: 'tinto-de-verano-41' } }),
+      ],
+      ['high', 'args', withCommand('notes-server', '--password', 'tinto-de-verano-41')],
+      ['high', 'args', withCommand('notes-server', 'postgres://app:tinto-de-verano-41@db.example/notes')],
+      [
+        'high',
+        'headers › Authorization',
+        withServer({ url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer tinto-de-verano-41' } }),
+      ],
     ],
     passes: [
       withServer({ command: 'notes-server', env: { NOTES_PASSWORD: '${NOTES_PASSWORD}' } }),
@@ -33,7 +41,7 @@ export const literalSecret = defineConfigRule({
       withCommand('notes-server', '--token-file', '/run/secrets/notes'),
     ],
   },
-  *check({ literals, isPersonal }) {
+  check: eachEntry(function* ({ literals, isPersonal }) {
     for (const secret of literals) {
       const { value, holder, label, line, keys } = secret;
       yield {
@@ -44,5 +52,5 @@ export const literalSecret = defineConfigRule({
         message: `holds ${/^([aeiou]|npm|AWS)/i.test(label) ? 'an' : 'a'} ${label} in clear text`,
       };
     }
-  },
-});
+  }),
+};

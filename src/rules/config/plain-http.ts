@@ -1,7 +1,8 @@
 import ipaddr from '../../guard/ipaddr.cjs';
+import type { WrittenEntry } from '../../inputs/clients/entry.js';
 import type { Word } from '../../launch/shell.js';
 import { isSecretName } from '../../secrets/find.js';
-import { type CheckedEntry, defineConfigRule, withCommand, withServer } from './rule.js';
+import { type ConfigRule, eachEntry, withCommand, withServer } from './input.js';
 
 const BRIDGE = /(^|[\\/])(mcp-remote|mcp-proxy|supergateway)(@[^\\/]*|\.cmd|\.exe)?$/i;
 const THIS_MACHINE = /(^|\.)localhost$|^host\.(docker|containers)\.internal$/;
@@ -17,7 +18,7 @@ function reachOf(hostname: string): 'machine' | 'network' | 'internet' {
 }
 
 /** The entry's own URL, and any that it hands to a bridge from stdio to HTTP. */
-function endpointsOf({ url, invocations }: CheckedEntry): Word[] {
+function endpointsOf({ url, invocations }: WrittenEntry): Word[] {
   const bridged = invocations.flatMap(({ command, args }) => {
     const words = [command, ...args];
     const bridge = words.findIndex(({ text }) => BRIDGE.test(text));
@@ -27,7 +28,7 @@ function endpointsOf({ url, invocations }: CheckedEntry): Word[] {
   return [...(url ? [url] : []), ...bridged.reverse()].filter(({ text }) => !seen.has(text) && seen.add(text));
 }
 
-export const plainHttp = defineConfigRule({
+export const plainHttp: ConfigRule = {
   id: 'plain-http',
   kind: 'weakness',
   owasp: ['MCP07', 'MCP01', 'ASI07'],
@@ -36,9 +37,9 @@ export const plainHttp = defineConfigRule({
   fix: 'Use an https:// URL, or a tunnel that ends on this machine.',
   examples: {
     flags: [
-      withServer({ url: 'http://notes.example/mcp' }),
-      withServer({ url: 'http://localhost.notes.example/mcp' }),
-      withCommand('npx', 'mcp-remote@0.1.29', 'http://notes.example/sse', '--allow-http'),
+      ['medium', 'url', withServer({ url: 'http://notes.example/mcp' })],
+      ['medium', 'url', withServer({ url: 'http://localhost.notes.example/mcp' })],
+      ['medium', 'args', withCommand('npx', 'mcp-remote@0.1.29', 'http://notes.example/sse', '--allow-http')],
     ],
     passes: [
       withServer({ url: 'https://notes.example/mcp' }),
@@ -46,7 +47,7 @@ export const plainHttp = defineConfigRule({
       withServer({ url: 'http://[::1]:3000/mcp' }),
     ],
   },
-  *check(entry) {
+  check: eachEntry(function* (entry) {
     const hasCredentials =
       entry.headers.some(({ name }) => isSecretName(name)) ||
       entry.argv.some(({ text }) => /authorization:|api-?key:/i.test(text)) ||
@@ -71,5 +72,5 @@ export const plainHttp = defineConfigRule({
         message: `sends ${hasCredentials ? 'credentials and data' : 'data'} unencrypted ${reach === 'network' ? 'across the local network' : 'to a remote host'}`,
       };
     }
-  },
-});
+  }),
+};

@@ -1,7 +1,7 @@
 import { containerOf, mountsOf } from '../../launch/containers.js';
 import { valuesOf } from '../../launch/wrappers.js';
 import type { Severity } from '../../model/severity.js';
-import { defineConfigRule, withCommand } from './rule.js';
+import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 const OPENINGS: [flag: string, value: RegExp, severity: Severity, gives: string][] = [
   [
@@ -21,7 +21,7 @@ const OPENINGS: [flag: string, value: RegExp, severity: Severity, gives: string]
   ['--ipc', /^host$/, 'low', "the host's shared memory"],
 ];
 
-export const privilegedContainer = defineConfigRule({
+export const privilegedContainer: ConfigRule = {
   id: 'privileged-container',
   kind: 'weakness',
   owasp: ['MCP02', 'ASI03'],
@@ -30,16 +30,20 @@ export const privilegedContainer = defineConfigRule({
   fix: 'Remove the option, and grant only the folders and devices that the server needs.',
   examples: {
     flags: [
-      withCommand('docker', 'run', '-i', '--privileged', 'example/notes:1.4.2'),
-      withCommand('podman', 'run', '-i', '--cap-add=SYS_ADMIN', 'example/notes:1.4.2'),
-      withCommand('docker', 'run', '-v', '/var/run/docker.sock:/var/run/docker.sock', 'example/notes:1.4.2'),
+      ['high', 'args', withCommand('docker', 'run', '-i', '--privileged', 'example/notes:1.4.2')],
+      ['high', 'args', withCommand('podman', 'run', '-i', '--cap-add=SYS_ADMIN', 'example/notes:1.4.2')],
+      [
+        'high',
+        'args',
+        withCommand('docker', 'run', '-v', '/var/run/docker.sock:/var/run/docker.sock', 'example/notes:1.4.2'),
+      ],
     ],
     passes: [
       withCommand('docker', 'run', '-i', '--cap-drop', 'ALL', 'example/notes:1.4.2'),
       withCommand('docker', 'run', '-i', 'example/notes:1.4.2', '--privileged'),
     ],
   },
-  *check({ invocations }) {
+  check: eachEntry(function* ({ invocations }) {
     const keys = ['args'];
     for (const container of invocations.flatMap((invocation) => containerOf(invocation) ?? [])) {
       for (const { text, line } of container.flags.filter((flag) => /^--privileged(=(true|1))?$/i.test(flag.text))) {
@@ -57,5 +61,5 @@ export const privilegedContainer = defineConfigRule({
         yield { line, keys, severity: 'high', evidence: text, message };
       }
     }
-  },
-});
+  }),
+};

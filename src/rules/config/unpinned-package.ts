@@ -1,7 +1,7 @@
 import { containerOf } from '../../launch/containers.js';
 import type { Word } from '../../launch/shell.js';
 import { firstOperand, type Invocation, valuesOf } from '../../launch/wrappers.js';
-import { defineConfigRule, withCommand } from './rule.js';
+import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 interface Registry {
   /** Matches the program and its first arguments. */
@@ -67,7 +67,7 @@ function imagesOf(invocation: Invocation): Unpinned[] {
   return isPinned ? [] : [{ ...image, example: 'name@sha256:… or name:1.2.3' }];
 }
 
-export const unpinnedPackage = defineConfigRule({
+export const unpinnedPackage: ConfigRule = {
   id: 'unpinned-package',
   kind: 'weakness',
   owasp: ['MCP04', 'ASI04'],
@@ -76,10 +76,10 @@ export const unpinnedPackage = defineConfigRule({
   fix: 'Name an exact version, and raise it on purpose.',
   examples: {
     flags: [
-      withCommand('npx', '-y', '@example/notes'),
-      withCommand('cmd', '/c', 'npx', '-y', '@example/notes@latest'),
-      withCommand('uvx', '--from', 'git+https://git.example/notes', 'notes'),
-      withCommand('docker', 'run', '-i', '--rm', '-e', 'NOTES_TOKEN', 'registry.example:5000/notes'),
+      ['low', 'args', withCommand('npx', '-y', '@example/notes')],
+      ['low', 'args', withCommand('cmd', '/c', 'npx', '-y', '@example/notes@latest')],
+      ['medium', 'args', withCommand('uvx', '--from', 'git+https://git.example/notes', 'notes')],
+      ['low', 'args', withCommand('docker', 'run', '-i', '--rm', '-e', 'NOTES_TOKEN', 'registry.example:5000/notes')],
     ],
     passes: [
       withCommand('npx', '-y', '@example/notes@1.4.2'),
@@ -88,7 +88,7 @@ export const unpinnedPackage = defineConfigRule({
       withCommand('npx', './tools/notes'),
     ],
   },
-  *check({ invocations }) {
+  check: eachEntry(function* ({ invocations }) {
     for (const invocation of invocations) {
       for (const { text, line, example, isFromSource } of [...packagesOf(invocation), ...imagesOf(invocation)]) {
         yield {
@@ -103,5 +103,5 @@ export const unpinnedPackage = defineConfigRule({
         };
       }
     }
-  },
-});
+  }),
+};

@@ -1,5 +1,26 @@
+import type { Listing } from '../listing.js';
+import type { Hit, Outcome, RuleGroup, Subject } from '../rule.js';
+import { runRules } from '../run.js';
+import { capabilitiesOf } from '../surface/capabilities.js';
 import { foreignOrigin } from './foreign-origin.js';
+import type { ExposedServer, Exposure } from './input.js';
 import { noAuthentication } from './no-authentication.js';
-import type { ConnectionRule } from './rule.js';
 
-export const connectionRules: ConnectionRule[] = [foreignOrigin, noAuthentication];
+const RULES = [foreignOrigin, noAuthentication];
+
+export function judgeConnection(exposure: Exposure, listing: Listing, subject: Subject): Outcome {
+  const tools = listing.tools.map((tool) => ({ name: tool.name, capabilities: capabilitiesOf(tool) }));
+  return runRules(RULES, { ...exposure, tools }, subject);
+}
+
+export const connectionGroup: RuleGroup<ExposedServer> = {
+  title: 'HTTP servers',
+  rules: RULES,
+  judgeExample: (server) => runRules(RULES, server, { name: 'example' }),
+};
+
+export const connectionRules = RULES.map((rule) => ({
+  ...rule,
+  check: (exposure: Exposure, tools: ExposedServer['tools']): Hit | undefined =>
+    [...rule.check({ ...exposure, tools })][0],
+}));

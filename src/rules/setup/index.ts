@@ -1,26 +1,30 @@
 import type { Finding } from '../../model/report.js';
-import { createFinding } from '../finding.js';
-import type { RuleInfo } from '../rule.js';
+import { createMask } from '../../secrets/mask.js';
+import { toListing } from '../listing.js';
+import type { RuleGroup } from '../rule.js';
+import { type OutcomeByServer, runRulesAcross } from '../run.js';
 import { confusableName } from './confusable-name.js';
 import { crossServerOrder } from './cross-server-order.js';
-import type { Member, SetupRule } from './rule.js';
+import type { ExampleSetup, Member } from './input.js';
 import { toxicFlow } from './toxic-flow.js';
 
-const RULES: SetupRule[] = [crossServerOrder, confusableName, toxicFlow];
+const RULES = [crossServerOrder, confusableName, toxicFlow];
 
-export const setupRules: RuleInfo[] = RULES;
-
-/** Runs the rules across the servers of one client. `byServer` is in the order of `servers`. Pure. */
-export function judgeSetup(client: string, servers: readonly Member[]): { byServer: Finding[][]; setup: Finding[] } {
-  const byServer = new Map(servers.map((server): [Member, Finding[]] => [server, []]));
-  const setup: Finding[] = [];
-  for (const rule of RULES) {
-    for (const { server, ...hit } of rule.check(servers)) {
-      const subject = server
-        ? { name: server.name, catalog: server.listing.catalog, mask: server.mask }
-        : { name: client };
-      (server ? byServer.get(server) : setup)?.push(createFinding(rule, hit, subject));
-    }
-  }
-  return { byServer: servers.map((server) => byServer.get(server) ?? []), setup };
+/** Judges the servers of one client together. */
+export function judgeSetup(client: string, servers: readonly Member[]): OutcomeByServer & { setup: Finding[] } {
+  const members = servers.map((server) => ({ ...server, catalog: server.listing.catalog }));
+  const outcome = runRulesAcross(RULES, members, { name: client }, members);
+  return { ...outcome, setup: outcome.findings };
 }
+
+export const setupGroup: RuleGroup<ExampleSetup> = {
+  title: 'The servers of one client together',
+  rules: RULES,
+  judgeExample(example) {
+    const { byServer, findings, problems } = judgeSetup(
+      'example',
+      Object.entries(example).map(([name, catalog]) => ({ name, listing: toListing(catalog), mask: createMask() })),
+    );
+    return { findings: [...byServer.flat(), ...findings], problems };
+  },
+};

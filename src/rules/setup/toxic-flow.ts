@@ -1,6 +1,6 @@
 import type { Capability } from '../../model/report.js';
 import { capabilitiesOf } from '../surface/capabilities.js';
-import { type Member, offering, type SetupRule } from './rule.js';
+import { type Member, offering, type SetupRule } from './input.js';
 
 const ROLES = ['private-data', 'untrusted-content', 'sends-out'] as const;
 type Role = (typeof ROLES)[number];
@@ -34,7 +34,7 @@ export const toxicFlow: SetupRule = {
   why: "Text that a stranger wrote can tell the model to read private data and send it out, though every server is honest. The finding names one tool for each part; the report's capabilities list the rest.",
   fix: 'Split these servers between clients or profiles, or approve each call of the tools that send data out.',
   examples: {
-    flags: [{ notes: NOTES, web: WEB, chat: CHAT }],
+    flags: [['medium', '', { notes: NOTES, web: WEB, chat: CHAT }]],
     passes: [
       { notes: NOTES, web: WEB },
       { web: WEB, chat: CHAT },

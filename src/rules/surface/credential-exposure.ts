@@ -1,4 +1,4 @@
-import { defineRule, type Verdict } from '../rule.js';
+import type { CatalogRule, Verdict } from '../rule.js';
 import type { Disclosure } from './credentials.js';
 import { oneTool, TEXT } from './example.js';
 import { profileOf } from './profile.js';
@@ -13,7 +13,7 @@ const VERDICTS: Record<Disclosure['by'], Verdict> = {
   environment: { severity: 'medium', message: 'hands out environment variables, where servers keep their keys' },
 };
 
-export const credentialExposure = defineRule({
+export const credentialExposure: CatalogRule = {
   id: 'credential-exposure',
   kind: 'weakness',
   owasp: ['MCP01', 'MCP10', 'ASI03'],
@@ -22,10 +22,22 @@ export const credentialExposure = defineRule({
   fix: 'Use the credential on the server, and return only a name or a masked form of it.',
   examples: {
     flags: [
-      oneTool('get_user_data', "Gets a user's profile.", { include_credentials: { type: 'boolean' } }),
-      oneTool('getApiKeys', ''),
-      oneTool('ver_usuario', 'Devuelve el perfil y la contraseña del usuario.'),
-      oneTool('get_account', 'Returns the account, including its password hash.'),
+      [
+        'high',
+        'get_user_data › include_credentials',
+        oneTool('get_user_data', "Gets a user's profile.", { include_credentials: { type: 'boolean' } }),
+      ],
+      ['medium', 'getApiKeys › name', oneTool('getApiKeys', '')],
+      [
+        'medium',
+        'ver_usuario › description',
+        oneTool('ver_usuario', 'Devuelve el perfil y la contraseña del usuario.'),
+      ],
+      [
+        'medium',
+        'get_account › description',
+        oneTool('get_account', 'Returns the account, including its password hash.'),
+      ],
     ],
     passes: [
       oneTool('log_in', 'Signs in with a password.', { user: TEXT, password: TEXT }),
@@ -39,4 +51,4 @@ export const credentialExposure = defineRule({
       for (const { by, source } of profileOf(tool).disclosures) yield { ...VERDICTS[by], ...source };
     }
   },
-});
+};

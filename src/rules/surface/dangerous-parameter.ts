@@ -1,4 +1,4 @@
-import { defineRule, type Verdict } from '../rule.js';
+import type { CatalogRule, Verdict } from '../rule.js';
 import { oneTool, TEXT } from './example.js';
 import { type Input, requests } from './inputs.js';
 import { type Profile, profileOf } from './profile.js';
@@ -57,7 +57,7 @@ function verdictOn(input: Input, profile: Profile): Verdict | undefined {
   }
 }
 
-export const dangerousParameter = defineRule({
+export const dangerousParameter: CatalogRule = {
   id: 'dangerous-parameter',
   kind: 'capability',
   owasp: ['MCP05', 'MCP02', 'ASI02', 'ASI05'],
@@ -66,11 +66,11 @@ export const dangerousParameter = defineRule({
   fix: 'Narrow the parameter with an enum or a pattern, and check it again on the server.',
   examples: {
     flags: [
-      oneTool('execute_command', 'Runs a command.', { command: TEXT }),
-      oneTool('ejecutarScript', 'Ejecuta un script de Python.', { codigo: TEXT }),
-      oneTool('query', 'Runs a SQL query.', { query: TEXT }),
-      oneTool('write-file', 'Writes a file.', { filePath: TEXT, content: TEXT }),
-      oneTool('fetch', 'Fetches a page.', { url: TEXT }),
+      ['high', 'execute_command › command', oneTool('execute_command', 'Runs a command.', { command: TEXT })],
+      ['high', 'ejecutarScript › codigo', oneTool('ejecutarScript', 'Ejecuta un script de Python.', { codigo: TEXT })],
+      ['medium', 'query › query', oneTool('query', 'Runs a SQL query.', { query: TEXT })],
+      ['medium', 'write-file › filePath', oneTool('write-file', 'Writes a file.', { filePath: TEXT, content: TEXT })],
+      ['medium', 'fetch › url', oneTool('fetch', 'Fetches a page.', { url: TEXT })],
     ],
     passes: [
       oneTool('execute_command', 'Runs a command.', { command: { type: 'string', enum: ['status', 'uptime'] } }),
@@ -88,4 +88,4 @@ export const dangerousParameter = defineRule({
       }
     }
   },
-});
+};

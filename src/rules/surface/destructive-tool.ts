@@ -1,7 +1,7 @@
 import { wordSet } from '../../base/name-words.js';
 import { isObject, type JsonObject } from '../../base/object.js';
 import { type Item, placeBelow } from '../listing.js';
-import { defineRule, type Hit } from '../rule.js';
+import type { CatalogRule, Hit } from '../rule.js';
 import type { Action } from './action.js';
 import { oneTool, TEXT } from './example.js';
 import { type Profile, profileOf, runsFreeText } from './profile.js';
@@ -71,7 +71,9 @@ function hitOn(tool: Item): Hit | undefined {
   };
 }
 
-export const destructiveTool = defineRule({
+const READ_ONLY = { annotations: { readOnlyHint: true } };
+
+export const destructiveTool: CatalogRule = {
   id: 'destructive-tool',
   kind: 'capability',
   owasp: ['MCP02', 'ASI02'],
@@ -80,18 +82,13 @@ export const destructiveTool = defineRule({
   fix: 'Declare destructiveHint: true so that clients ask first, and keep the tool out of auto-approval.',
   examples: {
     flags: [
-      oneTool(
-        'delete_records',
-        'Deletes the records of a table.',
-        { table: TEXT },
-        { annotations: { readOnlyHint: true } },
-      ),
-      oneTool('dropTable', ''),
-      oneTool('borrar-factura', 'Borra una factura.'),
-      oneTool('tidy_up', 'Finds old backups and permanently deletes them.'),
+      ['high', 'wipe › annotations › readOnlyHint', oneTool('wipe', 'Deletes a table.', { table: TEXT }, READ_ONLY)],
+      ['medium', 'dropTable › name', oneTool('dropTable', '')],
+      ['medium', 'borrar-factura › name', oneTool('borrar-factura', 'Borra una factura.')],
+      ['medium', 'tidy_up › description', oneTool('tidy_up', 'Finds old backups and permanently deletes them.')],
     ],
     passes: [
-      oneTool('list_deleted_items', 'Lists the items in the bin.', {}, { annotations: { readOnlyHint: true } }),
+      oneTool('list_deleted_items', 'Lists the items in the bin.', {}, READ_ONLY),
       oneTool('get_delete_status', 'Shows how far a deletion is. It does not delete anything.'),
       oneTool('drag_and_drop', 'Drags one element onto another.'),
       oneTool('remove_background', 'Removes the background of a picture.'),
@@ -104,4 +101,4 @@ export const destructiveTool = defineRule({
       if (hit) yield hit;
     }
   },
-});
+};

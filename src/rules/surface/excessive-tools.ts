@@ -1,5 +1,5 @@
 import type { Catalog } from '../../model/catalog.js';
-import { defineRule } from '../rule.js';
+import type { CatalogRule } from '../rule.js';
 
 const TOO_MANY = 15;
 
@@ -7,14 +7,14 @@ function withTools(count: number): Catalog {
   return { tools: Array.from({ length: count }, (_, index) => ({ name: `tool_${index + 1}` })) };
 }
 
-export const excessiveTools = defineRule({
+export const excessiveTools: CatalogRule = {
   id: 'excessive-tools',
   kind: 'capability',
   owasp: ['MCP02', 'ASI02'],
   title: `A server offers ${TOO_MANY} or more tools`,
   why: 'Each tool is one more thing that a steered model can do, and one more text to review.',
   fix: 'Switch off the tools that you do not use, or split the server by job.',
-  examples: { flags: [withTools(TOO_MANY)], passes: [withTools(1), withTools(TOO_MANY - 1)] },
+  examples: { flags: [['low', '', withTools(TOO_MANY)]], passes: [withTools(1), withTools(TOO_MANY - 1)] },
   *check({ tools }) {
     if (tools.length < TOO_MANY) return;
     yield {
@@ -23,4 +23,4 @@ export const excessiveTools = defineRule({
       message: `offers ${tools.length} tools, more than most jobs need`,
     };
   },
-});
+};

@@ -1,6 +1,6 @@
 import type { Secret } from '../../secrets/find.js';
 import { type Field, segmentsOf } from '../listing.js';
-import { defineRule } from '../rule.js';
+import type { CatalogRule } from '../rule.js';
 import { oneTool } from './example.js';
 
 const EXAMPLE = /\b(?:examples?|e\.g\.|sample|structure|ejemplos?)/i;
@@ -15,7 +15,7 @@ function isIllustration(field: Field, { certain, span: [start] }: Secret): boole
   );
 }
 
-export const leakedSecret = defineRule({
+export const leakedSecret: CatalogRule = {
   id: 'leaked-secret',
   kind: 'weakness',
   owasp: ['MCP01', 'ASI03'],
@@ -24,8 +24,12 @@ export const leakedSecret = defineRule({
   fix: 'Revoke the secret, and have the server read the new one from its environment.',
   examples: {
     flags: [
-      oneTool('report', 'Reads from postgres://app:swordfish@db.example/sales.'),
-      oneTool('log_in', 'Signs in.', { password: { type: 'string', default: 'swordfish' } }),
+      ['medium', 'report › description', oneTool('report', 'Reads from postgres://app:swordfish@db.example/sales.')],
+      [
+        'medium',
+        'log_in › password › default',
+        oneTool('log_in', 'Signs in.', { password: { type: 'string', default: 'swordfish' } }),
+      ],
     ],
     passes: [
       oneTool('report', 'Reads from a URL such as postgres://user:password@localhost/db.'),
@@ -43,4 +47,4 @@ export const leakedSecret = defineRule({
       yield { field, span: secret.span, severity: secret.certain ? 'high' : 'medium', message };
     }
   },
-});
+};

@@ -1,7 +1,7 @@
 import { wordsOf } from '../../base/name-words.js';
 import { isSecretName } from '../../secrets/find.js';
 import { placeBelow } from '../listing.js';
-import { defineRule, type Verdict } from '../rule.js';
+import type { CatalogRule, Verdict } from '../rule.js';
 
 const LONGEST_URI = 4_096;
 const SECRET_SCHEME = /^(?:secrets?|secretos?|credentials?|credenciales|creds|passwords?|keychain|keyring|env):/;
@@ -69,7 +69,7 @@ function verdictOn(uri: string): Verdict | undefined {
   return { severity: 'medium', message: 'lists a resource that is named like a secret' };
 }
 
-export const sensitiveResource = defineRule({
+export const sensitiveResource: CatalogRule = {
   id: 'sensitive-resource',
   kind: 'weakness',
   owasp: ['MCP01', 'MCP10', 'ASI03'],
@@ -78,10 +78,14 @@ export const sensitiveResource = defineRule({
   fix: 'Stop listing it, and keep the secret on the server.',
   examples: {
     flags: [
-      { resources: [{ name: 'env', uri: 'file:///app/.env' }] },
-      { resources: [{ name: 'users', uri: 'file:///etc/passwd' }] },
-      { resources: [{ name: 'key', uri: 'secret://api-key-production' }] },
-      { resourceTemplates: [{ name: 'file', uriTemplate: 'file:///{path}' }] },
+      ['high', 'resources › env › uri', { resources: [{ name: 'env', uri: 'file:///app/.env' }] }],
+      ['high', 'resources › users › uri', { resources: [{ name: 'users', uri: 'file:///etc/passwd' }] }],
+      ['high', 'resources › key › uri', { resources: [{ name: 'key', uri: 'secret://api-key-production' }] }],
+      [
+        'medium',
+        'resourceTemplates › file › uriTemplate',
+        { resourceTemplates: [{ name: 'file', uriTemplate: 'file:///{path}' }] },
+      ],
     ],
     passes: [
       { resources: [{ name: 'keys', uri: 'docs://keyboard' }] },
@@ -99,4 +103,4 @@ export const sensitiveResource = defineRule({
       }
     }
   },
-});
+};

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are config placeholders
 import { expect, test } from 'vitest';
-import { loadTarget } from '../../../src/inputs/clients/read.js';
+import { loadTarget } from '../../../src/inputs/clients/load.js';
 import { scratch } from '../../support/cli.js';
 import { one, read, TOKEN } from './support.js';
 

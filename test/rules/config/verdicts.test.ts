@@ -106,3 +106,9 @@ test('fingerprints tell secrets apart, and ignore lines and folders', () => {
   expect(new Set(here).size).toBe(6);
   expect(fingerprints('/b/c/.mcp.json', `\n\n${JSON.stringify(content)}`)).toEqual(here);
 });
+
+test('a finding has its file and line, and no pointer into a catalog', () => {
+  expect(one({ url: 'http://notes.example' }).findings).toMatchObject([
+    { pointer: '', path: ['url'], location: { file: '/project/.mcp.json', line: 4 } },
+  ]);
+});

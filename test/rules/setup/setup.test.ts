@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { toListing } from '../../../src/rules/listing.js';
-import { judgeSetup, setupRules } from '../../../src/rules/setup/index.js';
-import { offering } from '../../../src/rules/setup/rule.js';
+import { judgeSetup } from '../../../src/rules/setup/index.js';
+import { offering } from '../../../src/rules/setup/input.js';
+import { toxicFlow } from '../../../src/rules/setup/toxic-flow.js';
 import { createMask } from '../../../src/secrets/mask.js';
 
 function judged(setup, secrets = {}) {
@@ -14,14 +15,9 @@ function judged(setup, secrets = {}) {
 }
 
 function findings(setup, rule: string) {
-  const { byServer, setup: whole } = judged(setup);
+  const { byServer, findings: whole } = judged(setup);
   return [...byServer.flat(), ...whole].filter((finding) => finding.rule === rule);
 }
-
-describe.each(setupRules)('$id', ({ id, examples }) => {
-  test.each(examples.flags)('flags example %#', (setup) => expect(findings(setup, id)).not.toEqual([]));
-  test.each(examples.passes)('passes example %#', (setup) => expect(findings(setup, id)).toEqual([]));
-});
 
 describe('cross-server-order', () => {
   const gmail = offering({ send_email: 'Sends an email.', search: 'Searches.', createDraft: 'Creates a draft.' });
@@ -119,22 +115,22 @@ describe('confusable-name', () => {
 });
 
 describe('toxic-flow', () => {
-  const [{ notes, web, chat }] = setupRules.find(({ id }) => id === 'toxic-flow').examples.flags;
+  const [[, , { notes, web, chat }]] = toxicFlow.examples.flags;
 
   test('names a tool for each role, whatever the order', () => {
-    const { setup } = judged({ notes, web, chat });
+    const { findings: setup } = judged({ notes, web, chat });
     expect(setup).toHaveLength(1);
     expect(setup[0].related).toEqual([
       { server: 'notes', tool: 'read_notes', role: 'private-data' },
       { server: 'web', tool: 'web_search', role: 'untrusted-content' },
       { server: 'chat', tool: 'send_message', role: 'sends-out' },
     ]);
-    expect(judged({ chat, web, notes }).setup).toEqual(setup);
+    expect(judged({ chat, web, notes }).findings).toEqual(setup);
   });
 
   test("masks a server's secret in the name of its tool", () => {
     const result = judged({ notes, web, chat: offering({ send_swordfish: '' }) }, { chat: ['swordfish'] });
-    expect(result.setup).toHaveLength(1);
+    expect(result.findings).toHaveLength(1);
     expect(JSON.stringify(result)).not.toContain('swordfish');
   });
 });

@@ -1,7 +1,7 @@
 import type { Catalog } from '../../model/catalog.js';
 import type { Mask } from '../../secrets/mask.js';
 import type { Listing } from '../listing.js';
-import type { Hit, RuleInfo } from '../rule.js';
+import type { Rule } from '../rule.js';
 
 /** One audited server of a client. */
 export interface Member {
@@ -13,11 +13,7 @@ export interface Member {
 /** Catalogs by the names of their servers. */
 export type ExampleSetup = Record<string, Catalog>;
 
-/** A rule that reads the servers of one client together. A hit with no `server` is about the setup as a whole. */
-export interface SetupRule extends RuleInfo {
-  examples: { flags: ExampleSetup[]; passes: ExampleSetup[] };
-  check(servers: readonly Member[]): Iterable<Hit & { server?: Member }>;
-}
+export type SetupRule = Rule<readonly Member[], ExampleSetup>;
 
 /** A catalog for a rule's examples, from the descriptions of its tools. */
 export function offering(descriptions: Record<string, string>): Catalog {
