@@ -112,13 +112,16 @@ function inFlagValue(flag: string, value: string, isLaunchers: boolean): PlacedS
   return placed(0, value, flag === 'k' ? 'secret value' : 'password', flag, !looksMachineMade(value));
 }
 
-const SCRIPT_WORD = /(?:"[^"`$\n]*"|'[^'\n]*'|(?!\$\()[^\s"'`;|&()<>]|&(?=\w+=))+/g;
+const SCRIPT_WORD = /(?:"[^"`$\n]*"|'[^'\n]*'|(?!\$\()[^\s"'`;|&()<>]|&(?=\w+=))+|[`;|&(\n]/g;
+const OPERATOR = /^[`;|&(\n]$/;
 
 /** A word that is itself a command line, as after `sh -c`. */
 function inScript(script: string): PlacedSecret[] {
   const words = [...script.matchAll(SCRIPT_WORD)].map(({ 0: word, index }) => ({ word, index }));
   const bare = words.map(({ word }) => (/^(["']).*\1$/s.test(word) ? word.slice(1, -1) : word));
-  return inWords(bare, false).flatMap(({ index, ...secret }) => {
+  // An operator ends a command, so that what follows it is never taken for a flag's value and hidden.
+  const commands = bare.map((word) => (OPERATOR.test(word) ? '--' : word));
+  return inWords(commands, false).flatMap(({ index, ...secret }) => {
     const { word = '', index: start = 0 } = words[index] ?? {};
     return shifted([secret], start + Number(word !== bare[index]));
   });
