@@ -11,6 +11,7 @@ import { type Ending, runChild } from './child.js';
 import { proxiedEnvironment, proxyVariableIn } from './network/environment.js';
 import { forward, type Route } from './network/forward.js';
 import { lazyProxy } from './network/lazy-proxy.js';
+import { ownLoopbackHosts, withLoopbackHint } from './network/loopback.js';
 import { guardedResolver } from './network/resolver.js';
 
 export interface RunOptions {
@@ -73,11 +74,12 @@ export async function run(line: CommandLine, sealing: Promise<Sealed>, options: 
       listener = createServer().listen(0, '127.0.0.1');
       await once(listener, 'listening');
     }
-    const proxy = lazyProxy(listener, { ...guard, onDecision }, warn);
+    const proxy = lazyProxy(listener, { ...guard, onDecision: (made) => onDecision(withLoopbackHint(made)) }, warn);
     cleanUp.push(proxy.close);
 
     const direct = routes.map(({ host, port }) => authorityOf(host, port));
-    const env = proxiedEnvironment(process.env, proxy.url, direct);
+    if (sealed) direct.push(...ownLoopbackHosts(guard));
+    const env = proxiedEnvironment(process.env, { url: proxy.url, direct, isSealed: sealed !== undefined });
     const ready = await withPackage(line, sealed?.folder, options);
     return await runChild(sealed?.enter(ready) ?? ready, env, (pid) => sealed?.killIfOrphaned(pid));
   } finally {

@@ -81,7 +81,9 @@ describe.each([
     const { code, stdout, stderr } = await done;
     const [seen, args, folder] = JSON.parse(stderr.trim().split('\n').at(-1));
     const others = (all) =>
-      Object.fromEntries(Object.entries(all).filter(([name]) => !/_proxy$|^NODE_OPTIONS$/i.test(name)));
+      Object.fromEntries(
+        Object.entries(all).filter(([name]) => !/_proxy$|^NODE_OPTIONS$|^ATALAYA_SEALED$/i.test(name)),
+      );
     expect(others(seen)).toEqual(others(env));
     expect(seen.NODE_OPTIONS).toMatch(/ --no-warnings$/);
     expect(stderr).toMatch(/https_proxy is replaced/i);
@@ -112,6 +114,27 @@ describe('sealed alone', () => {
     expect(decisionsIn(forwarded.stderr)).toMatchObject([{ method: 'FORWARD', port: database.port }]);
     const viaFetch = await runNode(['--forward', `127.0.0.1:${database.port}`], CLIENTS.fetch(database.url));
     expect(viaFetch.stdout).toBe('hello\n');
+  });
+
+  test("a helper on the server's own loopback is reached, and the machine's is named by its one port", async (context) => {
+    needs(context, 'curl');
+    const outside = await site();
+    const script = `{
+      const helper = require('http').createServer((_, response) => response.end('helper'));
+      await new Promise((resolve) => helper.listen(8123, '127.0.0.1', resolve));
+      const curl = require('util').promisify(require('child_process').execFile)('curl', ['-s', 'localhost:8123']);
+      const answers = [${Object.values(CLIENTS).map((get) => `await ${get('http://127.0.0.1:8123/')}`)}];
+      answers.push(await ${CLIENTS.fetch('http://localhost:8123/')}, (await curl).stdout);
+      answers.push(await fetch('${outside.url}').catch((error) => error.cause.code));
+      helper.close().closeAllConnections();
+      return answers.join();
+    }`;
+    const { stdout, stderr } = await runNode(['--allow-host', '127.0.0.1'], script, { cwd: ROOT });
+    expect(stdout).toBe(`${'helper,'.repeat(6)}ECONNREFUSED\n`);
+    expect(decisionsIn(stderr)).toMatchObject([
+      { allowed: false, detail: expect.stringContaining(`--forward 127.0.0.1:${outside.port}`) },
+    ]);
+    expect(outside.connections).toBe(0);
   });
 
   test('curl goes through the proxy, and --log takes the decisions', async (context) => {

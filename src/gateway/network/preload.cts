@@ -11,7 +11,9 @@ type CreateConnection = (options: http.ClientRequestArgs & { socket?: net.Socket
 
 const authorityOf = (host: string, port: unknown): string => `${net.isIPv6(host) ? `[${host}]` : host}:${port}`;
 
-function routeThrough(proxy: URL, direct: string[]): void {
+const LOOPBACK = /^(localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]):(\d+)$/i;
+
+function routeThrough(proxy: URL, direct: string[], hasOwnLoopback: boolean): void {
   const isDirect = (authority: string): boolean => authority === proxy.host || direct.includes(authority.toLowerCase());
 
   function tunnel(authority: string, done: Connected): void {
@@ -33,6 +35,19 @@ function routeThrough(proxy: URL, direct: string[]): void {
     request.end();
   }
 
+  /** A sealed server's own helper comes first. If none listens, the proxy decides about the machine's loopback. */
+  function open(authority: string, done: Connected): void {
+    const [, host, port] = (hasOwnLoopback && LOOPBACK.exec(authority)) || [];
+    if (!host) return void tunnel(authority, done);
+    const askProxy = (unanswered: Error): void =>
+      tunnel(authority, (refusal, socket) => {
+        unanswered.message = `nothing listens on the server's own ${authority}, and ${refusal?.message}`;
+        done(refusal && unanswered, socket);
+      });
+    const socket = net.connect(Number(port), host.replace(/[[\]]/g, '')).once('error', askProxy);
+    socket.once('connect', () => done(null, socket.off('error', askProxy)));
+  }
+
   for (const Agent of [http.Agent, https.Agent]) {
     const prototype = Agent.prototype as unknown as { createConnection: CreateConnection };
     const original = prototype.createConnection;
@@ -40,7 +55,7 @@ function routeThrough(proxy: URL, direct: string[]): void {
       const authority = authorityOf(options.host ?? 'localhost', options.port);
       if (!done || options.socketPath || options.socket || isDirect(authority))
         return original.call(this, options, done);
-      return tunnel(authority, (error, socket) => {
+      return open(authority, (error, socket) => {
         if (error || Agent === http.Agent) return done(error, socket);
         try {
           done(null, original.call(this, { ...options, socket }) as net.Socket);
@@ -60,7 +75,7 @@ function routeThrough(proxy: URL, direct: string[]): void {
         const isSecure = options.protocol === 'https:';
         const authority = authorityOf(options.hostname, options.port || (isSecure ? 443 : 80));
         if (isDirect(authority)) return void connect(options, done);
-        tunnel(authority, (error, socket) => {
+        open(authority, (error, socket) => {
           if (!socket) done(error as Error, null);
           else if (isSecure) connect({ ...options, httpSocket: socket }, done);
           else done(null, socket);
@@ -84,4 +99,5 @@ function routeThrough(proxy: URL, direct: string[]): void {
   for (const version of [1, 2]) Reflect.set(globalThis, Symbol.for(`undici.globalDispatcher.${version}`), value);
 }
 
-if (process.env.http_proxy) routeThrough(new URL(process.env.http_proxy), process.env.no_proxy?.split(',') ?? []);
+const { http_proxy, no_proxy = '', ATALAYA_SEALED } = process.env;
+if (http_proxy) routeThrough(new URL(http_proxy), no_proxy.split(','), ATALAYA_SEALED === '1');
