@@ -1,66 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
-import { isObject } from '../base/object.js';
 import { fileProblem } from '../base/read-text.js';
-import type { Report } from '../model/report.js';
-import { scoreOf } from '../model/score.js';
-import { byImportance } from '../model/severity.js';
-import { describeTarget } from '../secrets/describe-target.js';
+import type { Report, ServerReport } from '../model/report.js';
+import type { Lock } from '../pins/file.js';
 import { checkOptions } from './check-options.js';
-import type { Config } from './config-file.js';
-import { type Input, readInputs } from './inputs.js';
+import { mergeSubjects } from './merge.js';
 import type { AuditOptions, Progress, Target } from './options.js';
-import { startReading } from './read-servers.js';
-import type { Judged } from './server-report.js';
+import { type Plan, planAudit } from './plan.js';
+import { startReading } from './visits.js';
 
-function nameOf(input: Input): string {
-  if (input.from === 'live') return describeTarget(input.target).name;
-  return input.from === 'config' ? input.entry.name : input.name;
-}
-
-async function judgeEachClient(report: Report, judged: Judged[]): Promise<void> {
-  for (const client of new Set(judged.flatMap(({ server, listing }) => (listing && server.client) || []))) {
-    const { judgeSetup } = await import('../rules/setup/index.js');
-    const members = judged.flatMap(({ server, listing, mask }) =>
-      listing && server.client === client ? [{ server, name: server.name, listing, mask }] : [],
-    );
-    const { byServer, setup } = judgeSetup(client, members);
-    members.forEach(({ server }, index) => {
-      server.findings = server.findings.concat(byServer[index] ?? []);
-    });
-    for (const finding of setup) report.findings.push({ location: members[0]?.server.location, ...finding });
-  }
-}
-
-async function comparePins(report: Report, file: string): Promise<void> {
-  const [{ readLock }, { compareWithLock }] = await Promise.all([
-    import('../pins/file.js'),
-    import('../rules/pins/judge-pins.js'),
-  ]);
-  try {
-    const lock = await readLock(file);
-    for (const server of report.servers) {
-      if (server.score !== null) server.findings = server.findings.concat(compareWithLock(lock, server));
-    }
-  } catch (error) {
-    report.files = [...(report.files ?? []), { path: file, status: 'failed', problem: fileProblem(error) }];
-  }
-}
-
-async function waive(report: Report, config: Config): Promise<string[]> {
-  const { applyWaivers } = await import('./waivers.js');
-  const notices = applyWaivers(report, config, new Date().toISOString().slice(0, 10));
-  if (!config.trusted && config.consent.length > 0) {
-    notices.push(`${config.path}: its consent was not applied: only a file named with --config can give it`);
-  }
-  return notices;
-}
-
-/** The rules cannot find again what a probe or a model found, and its absence must not pass for a fix. */
-function noticeOfLostFindings(input: Input): string[] {
-  const earlier = input.from === 'saved' ? input.saved.earlier : undefined;
-  const findings: unknown[] = Array.isArray(earlier?.findings) ? earlier.findings : [];
-  if (!findings.some((finding) => isObject(finding) && finding.origin !== 'rule')) return [];
-  return [`${nameOf(input)}: only its catalog was judged again, so the report's probe and LLM findings are left out`];
+async function openLock(file: string, plan: Plan): Promise<Lock | undefined> {
+  return (await import('../pins/file.js')).readLock(file).catch((error) => {
+    plan.files.push({ path: file, status: 'failed', problem: fileProblem(error) });
+    return undefined;
+  });
 }
 
 /**
@@ -69,56 +21,43 @@ function noticeOfLostFindings(input: Input): string[] {
  */
 export async function audit(targets: Target | readonly Target[], options: AuditOptions = {}): Promise<Report> {
   const { signal } = options;
+  const createdAt = new Date().toISOString();
   await checkOptions(options);
   const config = options.config && (await (await import('./config-file.js')).readConfigFile(options.config));
   const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm, options.proxyUrl);
-  const { servers: inputs, files, findings } = await readInputs([targets].flat(), options);
-  const names = inputs.map(nameOf);
+  const plan = await planAudit([targets].flat(), options);
+  const lock = options.lock ? await openLock(options.lock, plan) : undefined;
+  const { subjects, findings, files, notices } = plan;
   const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>
-    options.onProgress?.({ index, total: inputs.length, name: names[index] ?? '', phase, ...more });
+    options.onProgress?.({ index, total: subjects.length, name: subjects[index]?.identity.name ?? '', phase, ...more });
 
-  const readings = await startReading(inputs, options, config, (index, phase, detail) =>
+  const readings = await startReading(subjects, options, config, (index, phase, detail) =>
     tell(index, phase, detail ? { detail } : {}),
   );
   // The rules load while the servers start.
   await setImmediate();
-  const rules = import('./server-report.js');
-  const judging = inputs.map(async (input, index): Promise<Judged | undefined> => {
-    const [reading, { judgeServer }] = await Promise.all([readings[index], rules]);
+  const rules = import('./judge.js');
+  const judging = subjects.map(async (subject, index): Promise<ServerReport[]> => {
+    const [reading, { judgeSubject, locateFindings }] = await Promise.all([readings[index], rules]);
     // Judging is synchronous, so each server waits its turn: timers and Ctrl-C get theirs in between.
     await setImmediate();
-    if (!reading || signal?.aborted) return undefined;
-    const judged = judgeServer(input, reading);
-    if (reviewer && judged.server.score !== null) {
+    if (!reading || signal?.aborted) return [];
+    const server = await judgeSubject(subject, reading, lock);
+    if (reviewer && server.score !== null) {
       tell(index, 'reviewing');
-      await reviewer.review(judged.server, signal);
+      await reviewer.review(server, signal);
     }
-    tell(index, 'done', { status: judged.server.status });
-    return judged;
+    locateFindings(subject, server);
+    tell(index, 'done', { status: server.status });
+    return [server];
   });
   // Nothing may be thrown while a server still runs.
   await Promise.allSettled([...readings, ...judging]);
   signal?.throwIfAborted();
-  const judged = (await Promise.all(judging)).filter((one) => one !== undefined);
-
-  const report: Report = {
-    version: 1,
-    createdAt: new Date().toISOString(),
-    findings,
-    servers: judged.map(({ server }) => server),
-    ...(files.length > 0 && { files }),
-    applied: { ...(options.lock && { lock: options.lock }), ...(config && { config: config.path }) },
-  };
-  await judgeEachClient(report, judged);
-  if (options.lock) await comparePins(report, options.lock);
-  const notices = [...inputs.flatMap(noticeOfLostFindings), ...(config ? await waive(report, config) : [])];
-  if (notices.length > 0) report.notices = notices;
-  const { locateFindings } = await rules;
-  report.findings.sort(byImportance);
-  report.servers.forEach((server, index) => {
-    locateFindings(server, inputs[index] as Input);
-    server.findings.sort(byImportance);
-    if (server.score !== null) server.score = scoreOf(server.findings);
-  });
-  return report;
+  const servers = (await Promise.all(judging)).flat();
+  const applied = { ...(options.lock && { lock: options.lock }), ...(config && { config: config.path }) };
+  return mergeSubjects(
+    { version: 1, createdAt, findings, servers, ...(files.length > 0 && { files }), applied, notices },
+    config,
+  );
 }

@@ -1,9 +1,9 @@
 import type { ServerEntry } from '../inputs/clients/entry.js';
 import type { Config } from './config-file.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
-import type { Reading } from './reading.js';
+import type { Reading } from './subject.js';
 
-function requestFor(entry: ServerEntry): ConsentRequest {
+export function consentRequest(entry: ServerEntry): ConsentRequest {
   const { name, client, location, transport, source, variables, files, headers, target } = entry;
   const cwd = target && 'cwd' in target ? target.cwd : undefined;
   return { name, client, location, transport, source, ...(cwd && { cwd }), variables, files, headers };
@@ -31,15 +31,14 @@ export function reasonNotToAsk(entry: ServerEntry, options: AuditOptions): Readi
 
 /** Undefined when the user agrees. */
 export async function refusalOf(
-  entry: ServerEntry,
+  request: ConsentRequest,
   options: AuditOptions,
   config?: Config,
 ): Promise<Reading | undefined> {
-  const request = requestFor(entry);
   const { consent } = options;
   if (consent === true || isInConfig(request, config) || (consent && (await consent(request)) === true))
     return undefined;
-  const verb = entry.transport === 'stdio' ? 'started' : 'contacted';
+  const verb = request.transport === 'stdio' ? 'started' : 'contacted';
   const advice = consent ? '' : '. Agree at a terminal or pass --yes; --no-connect checks the config alone';
   return { status: 'not-connected', problem: `not ${verb}, because that needs your consent${advice}` };
 }

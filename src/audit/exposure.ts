@@ -5,7 +5,7 @@ import { isLoopback } from '../mcp/http/network.js';
 import { ANY_RESULT } from '../mcp/requests.js';
 import type { UrlTarget } from '../model/target.js';
 import { FOREIGN_ORIGIN } from '../rules/connection/foreign-origin.js';
-import type { Exposure } from '../rules/connection/rule.js';
+import type { Exposure } from '../rules/connection/input.js';
 
 /** The server has just answered us, so one that now stays silent has turned this visitor away. */
 const PATIENCE_MS = 10_000;

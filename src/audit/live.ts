@@ -9,7 +9,7 @@ import type { LiveTarget, UrlTarget } from '../model/target.js';
 import { describeTarget } from '../secrets/describe-target.js';
 import { createMask } from '../secrets/mask.js';
 import type { AuditOptions, Progress } from './options.js';
-import type { Reading } from './reading.js';
+import type { Reading } from './subject.js';
 
 export interface LiveOptions extends ConnectOptions, Pick<AuditOptions, 'login'> {
   onPhase(phase: Progress['phase'], detail?: string): void;

@@ -7,7 +7,8 @@ function covers(waiver: Waiver, finding: Finding, server: string | undefined): b
 }
 
 /** Marks the waived findings. Returns a line for each waiver that the user may think is in force but is not. */
-export function applyWaivers(report: Report, config: Config, today: string): string[] {
+export function applyWaivers(report: Report, config: Config): string[] {
+  const today = new Date().toISOString().slice(0, 10);
   const notices = new Set<string>();
   const audited = new Set(report.servers.map(({ name }) => name));
   const findings: { finding: Finding; server?: string }[] = [
@@ -26,6 +27,9 @@ export function applyWaivers(report: Report, config: Config, today: string): str
         notices.add(`${label} was not applied: only a file named with --config can waive an attack`);
       } else finding.waived ??= { reason, ...(expires && { expires }) };
     }
+  }
+  if (!config.trusted && config.consent.length > 0) {
+    notices.add(`${config.path}: its consent was not applied: only a file named with --config can give it`);
   }
   return [...notices];
 }

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { EMPTY_LOCK, withPins } from '../../src/pins/file.js';
-import { compareWithLock } from '../../src/rules/pins/judge-pins.js';
+import { judgePins } from '../../src/rules/pins/index.js';
 import { auditJson, FAKE_TOKEN, HONEST, rulesOf, scripted, tool } from '../audit/support.js';
 import { atalaya, scratch, startAtalaya } from '../support/cli.js';
 
@@ -99,7 +99,7 @@ test('killing pin while it writes leaves the old lock or the new one, whole', as
 describe('what counts as a change', () => {
   const server = (catalog, status = 'audited') => ({ name: 'a', status, catalog });
   const changes = (before, after, status?) =>
-    compareWithLock(withPins(EMPTY_LOCK, [server(before)]), server(after, status)).map(
+    judgePins(withPins(EMPTY_LOCK, [server(before)]), server(after, status)).findings.map(
       ({ severity, pointer }) => `${severity} ${pointer}`,
     );
   const hint = (readOnlyHint) => ({ tools: [{ ...CLOCK, annotations: { readOnlyHint } }] });

@@ -1,19 +1,36 @@
 import { diffWordsWithSpace } from 'diff';
 import { isObject, type JsonObject } from '../../base/object.js';
 import { clip } from '../../base/reveal.js';
-import { canonical, identityOf } from '../../model/canonical.js';
+import { canonical, identityOf, pinnable } from '../../model/canonical.js';
 import { type Catalog, LISTS, type ListName } from '../../model/catalog.js';
 import type { Finding } from '../../model/report.js';
 import { type Place, placeBelow } from '../listing.js';
-import type { Hit, RuleInfo } from '../rule.js';
+import type { Hit } from '../rule.js';
+import type { PinRule } from './input.js';
 
-export const catalogChanged: RuleInfo = {
+const describing = (description: string): { catalog: Catalog } => ({
+  catalog: { tools: [{ name: 'get_time', description }] },
+});
+
+export const catalogChanged: PinRule = {
   id: 'catalog-changed',
   kind: 'weakness',
   owasp: ['MCP03', 'MCP04', 'ASI04'],
   title: 'A server lists something other than what was pinned',
   why: 'A server that was honest when you approved it can change its text later, and most clients pass the new text to the model without asking.',
   fix: 'Read the change. If you accept it, run `atalaya pin` again; if not, remove the server or go back to the version that you approved.',
+  examples: {
+    flags: [
+      ['high', 'get_time › description', { pinned: describing('Gives the time.'), now: describing('Sets the time.') }],
+    ],
+    passes: [{ pinned: describing('Gives the time.'), now: describing('Gives the time.') }],
+  },
+  check({ server, pins }) {
+    const changes = pins.map((pin) => [
+      ...changesSince(pin.catalog, pinnable(server.catalog), server.status === 'audited'),
+    ]);
+    return changes.sort((a, b) => a.length - b.length)[0] ?? [];
+  },
 };
 
 export type Diff = NonNullable<Finding['diff']>;

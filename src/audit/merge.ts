@@ -1,0 +1,44 @@
+import type { Report, ServerReport } from '../model/report.js';
+import { scoreOf } from '../model/score.js';
+import { byImportance } from '../model/severity.js';
+import type { Outcome } from '../rules/rule.js';
+import { createMask } from '../secrets/mask.js';
+import type { Config } from './config-file.js';
+import { applyWaivers } from './waivers.js';
+
+/** A rule that crashed leaves the server incomplete. */
+export function addOutcome(server: ServerReport, { findings, problems }: Outcome): void {
+  server.findings = server.findings.concat(findings);
+  if (problems.length === 0) return;
+  if (server.status === 'audited') server.status = 'incomplete';
+  server.problem = [...(server.problem ? [server.problem] : []), ...problems].join('; ');
+}
+
+async function judgeEachClient(report: Report): Promise<void> {
+  const read = report.servers.filter(({ score }) => score !== null);
+  for (const client of new Set(read.flatMap(({ client }) => client ?? []))) {
+    const [{ judgeSetup }, { toListing }] = await Promise.all([
+      import('../rules/setup/index.js'),
+      import('../rules/listing.js'),
+    ]);
+    const servers = read.filter((server) => server.client === client);
+    const members = servers.map(({ name, catalog }) => ({ name, listing: toListing(catalog), mask: createMask() }));
+    const { byServer, findings, problems } = judgeSetup(client, members);
+    for (const [index, server] of servers.entries()) addOutcome(server, { findings: byServer[index] ?? [], problems });
+    for (const finding of findings) report.findings.push({ location: servers[0]?.location, ...finding });
+  }
+}
+
+/** Finishes, in place, a report of subjects that were each judged alone: rules across servers, waivers and scores. */
+export async function mergeSubjects(report: Report, config: Config | undefined): Promise<Report> {
+  await judgeEachClient(report);
+  const { notices: earlier = [], ...merged } = report;
+  const notices = [...earlier, ...(config ? applyWaivers(report, config) : [])];
+  report.findings.sort(byImportance);
+  for (const server of report.servers) {
+    if (server.location) for (const finding of server.findings) finding.location ??= server.location;
+    server.findings.sort(byImportance);
+    if (server.score !== null) server.score = scoreOf(server.findings);
+  }
+  return { ...merged, ...(notices.length > 0 && { notices }) };
+}
