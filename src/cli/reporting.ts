@@ -1,9 +1,10 @@
-import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
-import { fileProblem } from '../base/read-text.js';
+import { checkOutput, writeOutput, writeStdout } from '../base/output.js';
 import { reveal } from '../base/reveal.js';
+import { describeApplied } from '../formats/outline.js';
 import { FORMATS, type Format, renderReport } from '../formats/render.js';
 import type { Report } from '../model/report.js';
 import { atLeast, SEVERITIES, type Severity } from '../model/severity.js';
@@ -44,7 +45,17 @@ export function addReportFlags(command: Command): Command {
     )
     .addOption(
       choice('--min-severity <severity>', 'in text, only count findings below this (default: medium)', SEVERITIES),
-    );
+    )
+    .hook('preAction', () => {
+      const { output, lock, config, targets } = command.opts();
+      const serverWords = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--')) : [];
+      const named = [...command.args, lock, config, targets, ...serverWords];
+      if (output)
+        checkOutput(
+          output,
+          named.filter((word) => typeof word === 'string'),
+        );
+    });
 }
 
 export function exitCodeOf(report: Report, failOn: ReportFlags['failOn']): number {
@@ -64,8 +75,12 @@ export function problemLines(report: Report): string[] {
   ].map(reveal);
 }
 
-/** Writes the report where the flags say, and sets the exit code. */
-export async function finishWith(report: Report, { format, output, failOn, minSeverity }: ReportFlags): Promise<void> {
+/** Writes the report where the flags say, and sets the exit code. `filesRead` are never overwritten. */
+export async function finishWith(
+  report: Report,
+  { format, output, failOn, minSeverity }: ReportFlags,
+  filesRead: readonly string[] = [],
+): Promise<void> {
   const { stdout, stderr } = process;
   // What fails the run is never hidden by default.
   const lowestShown = failOn === 'never' || atLeast(failOn, 'medium') ? 'medium' : failOn;
@@ -78,13 +93,24 @@ export async function finishWith(report: Report, { format, output, failOn, minSe
     ...(!output && terminal),
   });
   process.exitCode = exitCodeOf(report, failOn);
-  if (output || format !== 'text') for (const line of problemLines(report)) stderr.write(`${line}\n`);
-  if (!output) return void stdout.write(rendered);
+  if (output || format !== 'text') {
+    const applied = report.applied?.lock || report.applied?.config ? [reveal(describeApplied(report))] : [];
+    for (const line of [...applied, ...problemLines(report)]) stderr.write(`${line}\n`);
+  }
+  if (!output) return writeStdout(rendered);
   try {
-    writeFileSync(output, rendered);
+    checkOutput(output, filesRead);
+    await writeOutput(output, rendered);
   } catch (error) {
-    stdout.write(rendered);
-    throw new Error(`${output} could not be written, so the report went to stdout: ${fileProblem(error)}`);
+    // The run may have been long, so its report is not thrown away.
+    if (
+      await writeStdout(rendered).then(
+        () => true,
+        () => false,
+      )
+    )
+      stderr.write('the report went to stdout instead\n');
+    throw error;
   }
   stderr.write(`wrote ${reveal(output)}: ${describeCounts(allFindings(report))}\n`);
 }

@@ -1,4 +1,5 @@
 // What the formats for people have in common, so that they cannot tell different stories.
+import { clip } from '../base/reveal.js';
 import type { Finding, Location, Report, ServerReport } from '../model/report.js';
 import { atLeast, KINDS, SEVERITIES } from '../model/severity.js';
 import { allFindings, describeCounts, hasGaps, plural, standing } from '../model/summary.js';
@@ -88,8 +89,20 @@ export function coverageOf({ servers, files = [] }: Report): string {
   return `${audited} of ${plural(servers.length, 'server')} audited${read > 0 ? `, ${plural(read, 'file')} read` : ''}`;
 }
 
+/** Which lock and config the audit used; empty for a report that does not say. */
+export function describeApplied({ applied }: Report): string {
+  if (!applied) return '';
+  const userPins = applied.userPins ? ` · your pins: ${applied.userPins}` : '';
+  return `lock: ${applied.lock ?? 'none'} · config: ${applied.config ?? 'none'}${userPins}`;
+}
+
+const MOST_STEPS = 12;
+
+/** The middle of a very deep place is left out, so that output stays in proportion to input. */
 export function placeOf({ path, pointer }: Finding): string {
-  return path?.join(' › ') ?? pointer;
+  if (!path) return clip(pointer, 1_000);
+  const half = MOST_STEPS / 2;
+  return (path.length > MOST_STEPS ? [...path.slice(0, half), '…', ...path.slice(-half)] : path).join(' › ');
 }
 
 export function describeLocation(location: Location | undefined): string {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { stringifyJson } from '../base/json.js';
 import { clip, reveal } from '../base/reveal.js';
@@ -95,8 +96,10 @@ function describeResult(placed: Placed, ruleIndex: number, byName: Map<string, S
   const { rule, severity, kind, origin, owasp, pointer, fingerprint, waived } = finding;
   const server = placed.server ?? byName.get(finding.related?.[0]?.server ?? '')?.[0];
   const physicalLocation = physicalLocationOf(finding.location, server);
-  const identity = `${fingerprint} ${physicalLocation.artifactLocation.uri}`;
-  const fullyQualifiedName = reveal(`${placed.server?.name ?? 'setup'}${pointer}`);
+  const { uri, uriBaseId } = physicalLocation.artifactLocation;
+  const isInRepository = !uriBaseId && existsSync(decodeURIComponent(uri));
+  const ownHash = createHash('sha256').update(`${fingerprint} ${uri}`).digest('hex').slice(0, 16);
+  const fullyQualifiedName = reveal(clip(`${placed.server?.name ?? 'setup'}${pointer}`, LONGEST_QUOTE));
   return {
     ruleId: rule,
     ruleIndex,
@@ -104,8 +107,8 @@ function describeResult(placed: Placed, ruleIndex: number, byName: Map<string, S
     message: message(tell(placed)),
     locations: [{ physicalLocation, logicalLocations: [{ fullyQualifiedName }] }],
     partialFingerprints: {
-      // The only key that GitHub reads. Its own hash of the line would merge all the findings of a minified file.
-      primaryLocationLineHash: `${createHash('sha256').update(identity).digest('hex').slice(0, 16)}:1`,
+      // The only key that GitHub reads. Its upload hashes the line itself where it finds the file, and warns of any other value.
+      ...(!isInRepository && { primaryLocationLineHash: `${ownHash}:1` }),
       'atalaya/v1': fingerprint,
     },
     ...(waived && { suppressions: [{ kind: 'external', status: 'accepted', justification: reveal(waived.reason) }] }),
@@ -146,6 +149,7 @@ export function renderSarif(report: Report): string {
     originalUriBaseIds: { DISK: { uri: 'file:///' } },
     invocations: [
       {
+        ...(report.applied && { properties: { applied: report.applied } }),
         executionSuccessful: !hasGaps(report),
         toolExecutionNotifications: notificationsOf(report, all.length - kept.length),
       },

@@ -56,6 +56,7 @@ export function filledWith(text: string) {
   return report({
     findings,
     notices: [text],
+    applied: { lock: text, config: text },
     files: [{ path: `folder/${text}`, client: text, status: 'failed', problem: text }],
     servers: [
       server({

@@ -73,6 +73,11 @@ test('fingerprints survive a move to another line, and differ between findings',
   expect(other.partialFingerprints.primaryLocationLineHash).not.toBe(one.partialFingerprints.primaryLocationLineHash);
 });
 
+test('the line hash of a file in the repository is left to the upload', () => {
+  const [result] = runOf(report({ findings: [finding({ location: { file: 'package.json', line: 2 } })] })).results;
+  expect(result.partialFingerprints).toEqual({ 'atalaya/v1': finding().fingerprint });
+});
+
 test('a waiver is a suppression, and does not rate its rule', () => {
   const waived = finding({ severity: 'critical', waived: { reason: 'a test key' } });
   const { results, tool } = runOf(report({ findings: [waived, finding({ severity: 'medium' })] }));

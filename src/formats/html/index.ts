@@ -4,7 +4,17 @@ import { OWASP } from '../../model/owasp.js';
 import type { Finding, Report, ServerReport } from '../../model/report.js';
 import { SEVERITIES } from '../../model/severity.js';
 import { allFindings, countBySeverity, describeCounts, plural, standing } from '../../model/summary.js';
-import { byScore, coverageOf, gapsOf, groupBy, headlineOf, placedFindings, stateOf, worstFirst } from '../outline.js';
+import {
+  byScore,
+  coverageOf,
+  describeApplied,
+  gapsOf,
+  groupBy,
+  headlineOf,
+  placedFindings,
+  stateOf,
+  worstFirst,
+} from '../outline.js';
 import { findingsOf, titleOf } from './finding.js';
 import { scoreReason, serverSection, toneOf, worstOf } from './server.js';
 import { STYLE } from './style.js';
@@ -123,7 +133,8 @@ export function renderHtml(report: Report): string {
 </head>
 <body><main>
 <header><p class="brand">${TOWER}<b>Atalaya</b> MCP security report</p>
-<h1>${headline}</h1><p class="aside">${coverageOf(report)}${when}</p></header>
+<h1>${headline}</h1><p class="aside">${coverageOf(report)}${when}</p>
+${report.applied && html`<p class="aside">${describeApplied(report)}</p>`}</header>
 <section class="summary">${gauge(report, servers[0])}${reasons(report, servers[0])}${chart(findings)}</section>
 ${notRead(report)}
 ${notices.length > 0 && html`<section><h2>Notices</h2><ul>${notices}</ul></section>`}

@@ -4,6 +4,7 @@ import {
   abridge,
   byScore,
   coverageOf,
+  describeApplied,
   describeLocation,
   gapsOf,
   groupBy,
@@ -138,7 +139,7 @@ export function renderMarkdown(report: Report): string {
 
   const sections = [
     `## Atalaya: ${headlineOf(report)}`,
-    `${coverageOf(report)}.`,
+    `${coverageOf(report)}.${report.applied ? ` With ${code(describeApplied(report), 600)}.` : ''}`,
     page.section(
       '| Server | Status | Risk | Findings |\n|---|---|--:|---|',
       report.servers.toSorted(byScore),

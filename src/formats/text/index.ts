@@ -5,6 +5,7 @@ import type { FileReport, Finding, Report, ServerReport } from '../../model/repo
 import { SCORE_BANDS } from '../../model/score.js';
 import { atLeast, SEVERITIES, type Severity } from '../../model/severity.js';
 import { allFindings, describeCounts, isUnfinished, plural, standing } from '../../model/summary.js';
+import { describeApplied } from '../outline.js';
 import { probeLines } from '../probe-text.js';
 import { findingLines } from './findings.js';
 import { paint, type Style, wrap } from './style.js';
@@ -141,6 +142,7 @@ export function renderText(
     ...fileLines(files, minSeverity === 'info' || servers.length === 0, layout),
     ...servers.flatMap((server) => serverLines(server, layout)),
     ...(general.length > 0 ? [layout.colors.bold('── the setup as a whole'), '', ...general] : []),
+    ...(report.applied ? [layout.colors.dim(reveal(describeApplied(report)))] : []),
     ...notices.map((notice) => layout.colors.yellow(`note: ${reveal(notice)}`)),
     ...servers.map((server) => summaryLine(server, !needsTotal, layout)),
     ...(needsTotal ? [totalLine(report, layout)] : []),
