@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { walkJson } from './json-lines.js';
 import { toPointer } from './pointer.js';
 
 export interface DuplicateKey {
@@ -21,37 +21,26 @@ function countKeys(parsed: unknown): number {
 }
 
 /** A closing quote and a colon, or a comment that may hide the colon. It can count too many keys, but never too few. */
-const KEY_END = /"(?<![^\\]\\")\s*(?::|\/[/*])/g;
+const KEY_END = /"\s*(?::|\/[/*])(?<![^\\]\\":)/g;
 
 /**
  * The first key that an object has twice, which matters because parsers disagree on which value counts. `parsed` is
- * what `text` parses to. Counting keys clears nearly every text, so the slow parser is seldom loaded.
+ * what `text` parses to. Counting keys clears nearly every text, at half the cost of walking it.
  */
 export function findDuplicateKey(text: string, parsed: unknown): DuplicateKey | undefined {
   let written = 0;
   while (KEY_END.test(text)) written++;
   if (written === countKeys(parsed)) return undefined;
 
-  const { createScanner }: typeof import('jsonc-parser') = createRequire(import.meta.url)('jsonc-parser');
-  // The library's own `visit` recurses, and so fails on deep nesting.
-  const scanner = createScanner(text, true);
-  const open: { keys?: Set<string>; at: string | number }[] = [];
-  let lastString = '';
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const token = text[scanner.getTokenOffset()];
-    const parent = open.at(-1);
-    if (token === '"') lastString = scanner.getTokenValue();
-    else if (token === '{') open.push({ keys: new Set(), at: '' });
-    else if (token === '[') open.push({ at: 0 });
-    else if (token === '}' || token === ']') open.pop();
-    else if (token === ',' && typeof parent?.at === 'number') parent.at++;
-    else if (token === ':' && parent?.keys) {
-      parent.at = lastString;
-      if (parent.keys.has(lastString)) {
-        return { pointer: toPointer(open.map(({ at }) => at)), line: scanner.getTokenStartLine() + 1 };
-      }
-      parent.keys.add(lastString);
-    }
-  }
-  return undefined;
+  const keysAtDepth: Set<string | number>[] = [];
+  let duplicate: DuplicateKey | undefined;
+  walkJson(text, (path, line) => {
+    const key = path.at(-1) ?? '';
+    const keys = keysAtDepth[path.length - 1] ?? new Set();
+    keysAtDepth.splice(path.length - 1, Infinity, keys);
+    if (keys.has(key)) duplicate = { pointer: toPointer(path), line };
+    if (typeof key === 'string') keys.add(key);
+    return duplicate;
+  });
+  return duplicate;
 }

@@ -1,15 +1,4 @@
-import { fromPointer } from './pointer.js';
-
-interface Wanted {
-  line?: number;
-  below: Map<string, Wanted>;
-}
-
-interface OpenValue {
-  wanted: Wanted;
-  /** The position of the current element; absent in an object. */
-  index?: number;
-}
+import { fromPointer, type Segment } from './pointer.js';
 
 function endOfString(text: string, opening: number): number {
   for (let quote = text.indexOf('"', opening + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
@@ -20,59 +9,42 @@ function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
-function endOfComment(text: string, slash: number): number {
-  const closing = text[slash + 1] === '*' ? '*/' : '\n';
-  const end = text.indexOf(closing, slash + 2);
-  return end === -1 ? text.length : end + closing.length;
-}
-
-function markLines(text: string, root: Wanted): void {
-  const open: OpenValue[] = [];
-  let next: Wanted | undefined = root;
-  let unwantedDepth = 0;
-  let expectsKey = false;
-  let line = 1;
-  let newline = text.indexOf('\n');
-  const lineAt = (offset: number): number => {
-    for (; newline !== -1 && newline < offset; newline = text.indexOf('\n', newline + 1)) line++;
-    return line;
-  };
-
-  const token = /["{}[\],/]/g;
+/**
+ * Calls `visit` at each key, and at each string, object or array in an array, of a JSON text that parses, until it
+ * returns true. It does without jsonc-parser, which would add 10 ms to the start of every audit of a saved catalog.
+ */
+export function walkJson(text: string, visit: (path: readonly Segment[], line: number) => unknown): void {
+  const path: Segment[] = [];
+  const token = /["{}[\],]|\/\/[^\r\n]*(?:[\r\n]|$)|\/\*.*?\*\//gs;
+  let [line, newline, expectsKey] = [1, text.indexOf('\n'), false];
   while (token.test(text)) {
-    const at = token.lastIndex - 1;
-    const character = text[at];
-    if (character === '"') token.lastIndex = endOfString(text, at);
-    if (character === '/') token.lastIndex = endOfComment(text, at);
-    else if (character === '}' || character === ']') {
-      if (unwantedDepth > 0) unwantedDepth--;
-      else open.pop();
-    } else if (character === '{' || character === '[') {
-      if (unwantedDepth > 0 || !next) unwantedDepth++;
-      else {
-        next.line ??= lineAt(at);
-        expectsKey = character === '{';
-        open.push(expectsKey ? { wanted: next } : { wanted: next, index: 0 });
-        next = expectsKey ? undefined : next.below.get('0');
+    const index = token.lastIndex - 1;
+    const sign = text[index];
+    if (sign === '/' || sign === '\n' || sign === '\r' || index === text.length - 1) continue;
+    const step = path.at(-1);
+    if (sign === '}' || sign === ']') path.pop();
+    else if (sign === ',' && typeof step === 'number') path[path.length - 1] = step + 1;
+    else if (sign === '"' || sign === '{' || sign === '[') {
+      if (sign === '"') token.lastIndex = endOfString(text, index);
+      const isKey = expectsKey && typeof step === 'string';
+      if (isKey) {
+        const key = text.slice(index + 1, token.lastIndex - 1);
+        path[path.length - 1] = key.includes('\\') ? JSON.parse(`"${key}"`) : key;
       }
-    } else if (unwantedDepth === 0) {
-      const parent = open.at(-1);
-      if (character === ',') {
-        expectsKey = parent?.index === undefined;
-        next = parent?.index === undefined ? undefined : parent.wanted.below.get(String(++parent.index));
-      } else {
-        if (expectsKey) next = parent?.wanted.below.get(JSON.parse(text.slice(at, token.lastIndex)));
-        expectsKey = false;
-        if (next) next.line = lineAt(at);
-      }
+      for (; newline !== -1 && newline < index; newline = text.indexOf('\n', newline + 1)) line++;
+      if ((isKey || typeof step === 'number') && visit(path, line)) return;
+      if (sign !== '"') path.push(sign === '{' ? '' : 0);
     }
+    expectsKey = sign === '{' || sign === ',';
   }
 }
 
-/**
- * The line of each pointer in a JSON text that parses, or of its nearest ancestor. It makes one pass and builds no
- * tree, because a syntax tree of every saved catalog would cost more than judging them.
- */
+interface Wanted {
+  line?: number;
+  below: Map<string, Wanted>;
+}
+
+/** The line of each pointer in a JSON text that parses, or of its nearest ancestor. */
 export function linesOf(text: string, pointers: readonly string[]): number[] {
   const root: Wanted = { below: new Map() };
   const trails = pointers.map((pointer) => {
@@ -84,6 +56,15 @@ export function linesOf(text: string, pointers: readonly string[]): number[] {
       return step;
     });
   });
-  if (root.below.size > 0) markLines(text, root);
+  const unseen = new Set(trails.flat());
+  const wantedAtDepth: (Wanted | undefined)[] = [root];
+  if (root.below.size > 0) {
+    walkJson(text, (path, line) => {
+      const wanted = wantedAtDepth[path.length - 1]?.below.get(String(path.at(-1)));
+      wantedAtDepth[path.length] = wanted;
+      if (wanted) wanted.line = line;
+      return wanted && unseen.delete(wanted) && unseen.size === 0;
+    });
+  }
   return trails.map((trail) => trail.findLast((step) => step.line)?.line ?? 1);
 }

@@ -1,5 +1,6 @@
 // What the formats for people have in common, so that they cannot tell different stories.
 import { clip } from '../base/reveal.js';
+import { LISTS } from '../model/catalog.js';
 import type { Finding, Location, Report, ServerReport } from '../model/report.js';
 import { atLeast, KINDS, SEVERITIES } from '../model/severity.js';
 import { allFindings, describeCounts, hasGaps, plural, standing } from '../model/summary.js';
@@ -105,17 +106,18 @@ export function placeOf({ path, pointer }: Finding): string {
   return (path.length > MOST_STEPS ? [...path.slice(0, half), '…', ...path.slice(-half)] : path).join(' › ');
 }
 
-export function describeLocation(location: Location | undefined): string {
-  return location ? `${location.file}:${location.line}` : '';
+const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'template' };
+
+/** Such as ["3 tools", "1 prompt"]. */
+export function listedBy({ catalog }: ServerReport): string[] {
+  return LISTS.flatMap((list) => {
+    const entries = catalog[list];
+    return Array.isArray(entries) && entries.length > 0 ? plural(entries.length, NOUNS[list]) : [];
+  });
 }
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
+export function describeLocation(location: Location | undefined): string {
+  return location ? `${location.file}:${location.line}` : '';
 }
 
 /** As in `git diff --word-diff`. */
@@ -134,3 +136,5 @@ export function abridge(text: string, kept: number): string {
 export function isNotable({ kind, severity, origin }: Finding): boolean {
   return kind !== 'capability' || atLeast(severity, 'high') || origin !== 'rule';
 }
+
+export { groupBy } from '../base/group.js';

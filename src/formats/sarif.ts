@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../base/group.js';
 import { stringifyJson } from '../base/json.js';
 import { clip, reveal } from '../base/reveal.js';
 import { VERSION } from '../base/version.js';
@@ -8,7 +9,7 @@ import type { Finding, Location, Report, ServerReport } from '../model/report.js
 import type { Severity } from '../model/severity.js';
 import { hasGaps } from '../model/summary.js';
 import { allRules } from '../rules/index.js';
-import { describeDiff, gapsOf, groupBy, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
+import { describeDiff, gapsOf, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 

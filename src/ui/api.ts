@@ -1,10 +1,9 @@
 import { type Context, Hono } from 'hono';
-
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../base/errors.js';
 import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
-import { renderReport } from '../formats/render.js';
+import { FORMATS, renderReport } from '../formats/render.js';
 import { compareReports } from './history/compare.js';
 import { DamagedError, type History } from './history/history.js';
 import type { Comparison, OpenedAudit, Session } from './protocol.js';
@@ -15,8 +14,6 @@ import type { Runs } from './runs/runs.js';
 /** Files arrive in base64, a third larger than they are. */
 const LARGEST_BODY = Math.ceil(MAX_BYTES * 1.34);
 const NO_SUCH_AUDIT = 'this audit is not in the history. It may have been deleted';
-
-const formatSchema = z.enum(['json', 'sarif', 'markdown', 'csv', 'html']);
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const { data, error } = schema.safeParse(value);
@@ -53,9 +50,8 @@ function historyRoutes(history: History): Hono {
       return context.json({});
     })
     .get('/:id/export/:format', async (context) => {
-      const format = checked(formatSchema, context.req.param('format'), 'the format');
-      // The date is the history's own addition, and an export is the file that the CLI would write.
-      const { createdAt: _, ...report } = (await open(context.req.param('id'))).report;
+      const format = checked(z.enum(FORMATS), context.req.param('format'), 'the format');
+      const { report } = await open(context.req.param('id'));
       const headers = { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' };
       return context.body(await renderReport(report, format), 200, headers);
     })
@@ -94,7 +90,6 @@ function runRoutes(runs: Runs): Hono {
 
 export function createApi(session: Session, history: History, runs: Runs): Hono {
   return new Hono()
-
     .get('/session', (context) => context.json(session))
     .route('/audits', historyRoutes(history))
     .route('/runs', runRoutes(runs))

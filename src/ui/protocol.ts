@@ -3,6 +3,9 @@ import type { ConsentRequest, Progress } from '../audit/options.js';
 import type { FileReport, Finding, Report, ServerReport } from '../model/report.js';
 import type { Severity } from '../model/severity.js';
 
+export type { RunRequest, Source } from './runs/request.js';
+export type { ConsentRequest };
+
 export type LabVariant = 'vulnerable' | 'clean' | 'fetcher';
 
 export interface Session {
@@ -12,6 +15,7 @@ export interface Session {
   labs: Record<LabVariant, string>;
   /** Where an LLM review would send text, or what must be set first. */
   reviewer: { endpoint: string; model: string } | { problem: string };
+  formats: { name: string; label: string; extension: string; purpose: string }[];
   rules: Record<string, { title: string; why: string }>;
 }
 

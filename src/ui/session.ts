@@ -1,5 +1,6 @@
 import { messageOf } from '../base/errors.js';
 import { VERSION } from '../base/version.js';
+import { REGISTRY } from '../formats/render.js';
 import type { LlmOptions } from '../review/settings.js';
 import { describeReviewer } from '../review/settings.js';
 import { allRules } from '../rules/index.js';
@@ -23,6 +24,7 @@ export function describeSession(historyFolder: string, llm: LlmOptions = {}): Se
     historyFolder,
     labs: { vulnerable: commandOf('vulnerable'), clean: commandOf('clean'), fetcher: commandOf('fetcher') },
     reviewer: reviewerOf(llm),
+    formats: Object.entries(REGISTRY).map(([name, { load, ...facts }]) => ({ name, ...facts })),
     rules: Object.fromEntries(allRules.map(({ id, title, why }) => [id, { title, why }])),
   };
 }

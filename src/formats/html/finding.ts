@@ -1,8 +1,9 @@
+import { groupBy } from '../../base/group.js';
 import { textAt } from '../../base/pointer.js';
 import type { Finding, ServerReport } from '../../model/report.js';
 import { byImportance } from '../../model/severity.js';
 import { allRules } from '../../rules/index.js';
-import { abridge, describeLocation, groupBy, isNotable, placeOf } from '../outline.js';
+import { abridge, describeLocation, isNotable, placeOf } from '../outline.js';
 import { badge, type Content, type Html, html, named, revealed, table } from './text.js';
 
 /** Characters shown on each side of the evidence, and of the evidence itself. */

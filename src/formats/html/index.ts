@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../base/group.js';
 import { VERSION } from '../../base/version.js';
 import { OWASP } from '../../model/owasp.js';
 import type { Finding, Report, ServerReport } from '../../model/report.js';
@@ -9,7 +10,6 @@ import {
   coverageOf,
   describeApplied,
   gapsOf,
-  groupBy,
   headlineOf,
   placedFindings,
   stateOf,

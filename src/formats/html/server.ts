@@ -1,17 +1,16 @@
-import { LISTS } from '../../model/catalog.js';
+import { groupBy } from '../../base/group.js';
 import type { ProbeResult } from '../../model/probe.js';
 import type { Finding, ServerReport } from '../../model/report.js';
 import { SCORE_BANDS } from '../../model/score.js';
 import { SEVERITIES, type Severity } from '../../model/severity.js';
 import { countBySeverity, describeCounts, plural, standing } from '../../model/summary.js';
-import { describeLocation, gapsOfServer, groupBy } from '../outline.js';
+import { describeLocation, gapsOfServer, listedBy } from '../outline.js';
 import { findingsOf } from './finding.js';
 import { badge, type Content, type Html, html, named, revealed, table } from './text.js';
 
 /** More would not fit a printed page, so further parameters get a matrix of their own. */
 const PROBE_COLUMNS = 4;
 
-const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'resource template' };
 const VERDICT_TONES = { reached: 'critical', broken: 'medium', held: 'good', works: 'good', 'not-tested': 'waived' };
 
 export function worstOf(findings: readonly Finding[]): Severity | undefined {
@@ -84,12 +83,15 @@ ${reasoning && html`<p class="written">${revealed(reasoning)}</p>`}
 }
 
 export function serverSection(server: ServerReport, anchor: string): Html {
-  const { name, source, transport, client, location, disabled, protocolVersion, catalog, score, findings } = server;
-  const listed = LISTS.flatMap((list) => {
-    const items = catalog[list];
-    return Array.isArray(items) && items.length > 0 ? plural(items.length, NOUNS[list]) : [];
-  });
-  const facts = [transport, client, describeLocation(location), disabled && 'disabled', protocolVersion, ...listed];
+  const { name, source, transport, client, location, disabled, protocolVersion, score, findings } = server;
+  const facts = [
+    transport,
+    client,
+    describeLocation(location),
+    disabled && 'disabled',
+    protocolVersion,
+    ...listedBy(server),
+  ];
   const counts = findings.length > 0 ? ` In all: ${describeCounts(findings)}.` : '';
   return html`<section id="${anchor}">
 <header class="server ${toneOf(server)}"><p class="score">${score === null ? '–' : score.toFixed(1)}</p><div>

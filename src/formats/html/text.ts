@@ -1,3 +1,4 @@
+import { escapeUTF8 as escapeMarkup } from 'entities/escape';
 import { clip, reveal, revealPieces } from '../../base/reveal.js';
 
 /** Markup of our own. Anything else that goes into a template is escaped. */
@@ -7,14 +8,8 @@ export class Html {
 
 export type Content = Html | string | number | false | null | undefined | readonly Content[];
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
-
 /** Enough blank space pushes what follows out of sight, or over many printed pages. */
 const LONG_BLANK = /([ \t\r\n]{60,}|(?:[ \t\r]{0,60}\n){5,})/;
-
-function escapeMarkup(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
-}
 
 function toMarkup(content: Content): string {
   if (content instanceof Html) return content.markup;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group.js';
 import type { Finding, Report, ServerReport } from '../../model/report.js';
 import { describeCounts, plural } from '../../model/summary.js';
 import {
@@ -7,7 +8,6 @@ import {
   describeApplied,
   describeLocation,
   gapsOf,
-  groupBy,
   headlineOf,
   isNotable,
   type Placed,

@@ -1,6 +1,7 @@
+import { groupBy } from '../../base/group.js';
 import { clip, reveal } from '../../base/reveal.js';
 import type { Finding, ServerReport } from '../../model/report.js';
-import { describeLocation, groupBy, placeOf } from '../outline.js';
+import { describeLocation, placeOf } from '../outline.js';
 import { diffLines, excerptLines } from './excerpt.js';
 import { paint, type Style, wrap } from './style.js';
 

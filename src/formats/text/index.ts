@@ -1,11 +1,10 @@
 import picocolors from 'picocolors';
 import { reveal } from '../../base/reveal.js';
-import { LISTS } from '../../model/catalog.js';
 import type { FileReport, Finding, Report, ServerReport } from '../../model/report.js';
 import { SCORE_BANDS } from '../../model/score.js';
 import { atLeast, SEVERITIES, type Severity } from '../../model/severity.js';
 import { allFindings, describeCounts, isUnfinished, plural, standing } from '../../model/summary.js';
-import { describeApplied } from '../outline.js';
+import { describeApplied, listedBy } from '../outline.js';
 import { probeLines } from '../probe-text.js';
 import { findingLines } from './findings.js';
 import { paint, type Style, wrap } from './style.js';
@@ -20,8 +19,6 @@ export interface TextOptions {
 interface Layout extends Style {
   minSeverity: Severity;
 }
-
-const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'template' };
 
 function shown(findings: Finding[], { minSeverity }: Layout): Finding[] {
   return standing(findings).filter(({ severity }) => atLeast(severity, minSeverity));
@@ -78,15 +75,11 @@ function serverLines(server: ServerReport, layout: Layout): string[] {
     ...reviewLines(server, layout),
   ];
   if (body.length === 0) return [];
-  const counts = LISTS.flatMap((list) => {
-    const entries = server.catalog[list];
-    return Array.isArray(entries) && entries.length > 0 ? plural(entries.length, NOUNS[list]) : [];
-  });
   const facts = [
     server.source,
     server.transport !== 'file' && server.transport,
     server.protocolVersion,
-    counts.join(', '),
+    listedBy(server).join(', '),
   ];
   return [colors.bold(`── ${reveal(server.name)}`), colors.dim(reveal(facts.filter(Boolean).join(' · '))), '', ...body];
 }

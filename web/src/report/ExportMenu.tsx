@@ -3,16 +3,9 @@ import type { AuditSummary } from '../../../src/ui/protocol.js';
 import { request, useAction } from '../lib/api.js';
 import { folded, titleOf } from '../lib/format.js';
 import { auditPath } from '../lib/router.js';
+import { useSession } from '../lib/session.js';
 import { Icon } from '../parts/Icon.js';
 import { Problem } from '../parts/States.js';
-
-const FORMATS = [
-  { format: 'html', extension: 'html', label: 'HTML', use: 'One page to hand over, or print as a PDF' },
-  { format: 'markdown', extension: 'md', label: 'Markdown', use: 'For a ticket or a pull request' },
-  { format: 'csv', extension: 'csv', label: 'CSV', use: 'One row for each finding' },
-  { format: 'sarif', extension: 'sarif', label: 'SARIF', use: 'For code scanning' },
-  { format: 'json', extension: 'json', label: 'JSON', use: 'The whole report' },
-];
 
 /** Long enough for the browser to have taken the file. */
 const DOWNLOAD_MS = 60_000;
@@ -29,6 +22,7 @@ async function download(summary: AuditSummary, format: string, extension: string
 
 export function ExportMenu({ summary, isMain }: { summary: AuditSummary; isMain: boolean }): ReactNode {
   const menu = useRef<HTMLDivElement>(null);
+  const { formats } = useSession();
   const action = useAction();
   function placeBelow(button: HTMLElement): void {
     const { bottom, left } = button.getBoundingClientRect();
@@ -47,9 +41,9 @@ export function ExportMenu({ summary, isMain }: { summary: AuditSummary; isMain:
         <Icon name="download" /> Export
       </button>
       <div ref={menu} id="export" className="menu" popover="auto" aria-busy={action.isBusy}>
-        {FORMATS.map(({ format, extension, label, use }) => (
+        {formats.map(({ name: format, extension, label, purpose }) => (
           <button key={format} type="button" onClick={() => save(format, extension)}>
-            <b>{label}</b> <small>{use}</small>
+            <b>{label}</b> <small>{purpose}</small>
           </button>
         ))}
         <Problem text={action.problem} />

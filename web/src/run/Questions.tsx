@@ -1,8 +1,6 @@
 import { type ReactNode, useState } from 'react';
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import type { ConsentRequest } from '../../../src/audit/options.js';
 import { reveal } from '../../../src/base/reveal.js';
-import type { CommandQuestion, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';
+import type { CommandQuestion, ConsentRequest, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';
 import { counted } from '../lib/format.js';
 import { Advice } from '../parts/Advice.js';
 import { FilesTried } from '../parts/Files.js';

@@ -1,6 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import type { Source } from '../../../src/ui/runs/request.js';
+import type { Source } from '../../../src/ui/protocol.js';
 import { useAction } from '../lib/api.js';
 import { setQuery } from '../lib/router.js';
 import { useSession } from '../lib/session.js';

@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react';
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import type { RunRequest, Source } from '../../../src/ui/runs/request.js';
+import type { RunRequest, Source } from '../../../src/ui/protocol.js';
 
 const BLANK = { command: '', env: '', cwd: '', url: '', headers: '', name: '', timeout: '', login: false };
 

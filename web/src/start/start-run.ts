@@ -1,6 +1,4 @@
-import type { RunView } from '../../../src/ui/protocol.js';
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import type { RunRequest } from '../../../src/ui/runs/request.js';
+import type { RunRequest, RunView } from '../../../src/ui/protocol.js';
 import { api } from '../lib/api.js';
 import { navigate } from '../lib/router.js';
 
