@@ -43,6 +43,14 @@ export function programOf(command: string): string {
 
 export const CONTAINER_ENGINE = /^(docker|podman|nerdctl|finch)$/;
 
+/** Says why a command's server would not be our descendant, so that neither a namespace nor a proxy setting reaches it. */
+export function startsElsewhere(command: string): string | undefined {
+  const program = programOf(command);
+  return CONTAINER_ENGINE.test(program.replace(/-compose$/, '')) || /^(kubectl|ssh)$/.test(program)
+    ? `${program} starts the server in another network, out of Atalaya's reach`
+    : undefined;
+}
+
 export function isShell(program: string): boolean {
   return /^((ba|z|da|k|a|fi|c|tc)?sh|cmd|powershell|pwsh)$/.test(program);
 }

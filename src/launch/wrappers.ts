@@ -1,3 +1,4 @@
+import { packageLaunchOf } from './launchers.js';
 import { CONTAINER_ENGINE, isAssignment, isShell, programOf, tokenise, type Word } from './shell.js';
 
 /** One program that a command starts, directly or through wrappers. */
@@ -50,8 +51,9 @@ export function valuesOf(args: readonly Word[], flag: RegExp): Word[] {
 }
 
 function scriptOf({ program, args }: Invocation): Word | undefined {
-  if (program === 'npx')
-    return valuesOf(args.slice(0, firstOperand(args, /^(-[pc]|--package|--call)$/)), /^(-c|--call)$/)[0];
+  const launch = packageLaunchOf({ command: program, args: args.map(({ text }) => text) });
+  if (launch?.ecosystem === 'npm')
+    return valuesOf(args.slice(0, launch.lead.length + launch.options.length), /^(-c|--call)$/)[0];
   if (program === 'eval') return args[0] && { line: args[0].line, text: args.map(({ text }) => text).join(' ') };
   if (!isShell(program)) return undefined;
   const isWindows = /^(cmd|powershell|pwsh)$/.test(program);

@@ -1,8 +1,8 @@
+import type { Client } from '../../launch/clients.js';
 import { isAssignment, type Word } from '../../launch/shell.js';
 import { splitCommand } from '../../launch/split-command.js';
 import { COMMAND_KEYS, type RawEntry, URL_KEYS } from './sections.js';
 import { isNull, member, type Node, says, sizeOf, textsOf } from './syntax/node.js';
-import type { Client } from './table.js';
 
 export interface Setting extends Word {
   name: string;

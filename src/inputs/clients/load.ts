@@ -1,6 +1,6 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { parseEnv } from 'node:util';
-import { codeOf, messageOf } from '../../base/errors.js';
+import { fileProblem, isMissing, readText } from '../../base/read-text.js';
 import type { LiveTarget } from '../../model/target.js';
 import type { ServerEntry } from './entry.js';
 import { secretsOfValue } from './secrets.js';
@@ -10,7 +10,7 @@ const LARGEST_ENV_FILE = 1024 * 1024;
 async function readEnvFile(file: string): Promise<Record<string, string>> {
   const found = await stat(file);
   if (!found.isFile() || found.size > LARGEST_ENV_FILE) throw new Error('it is not a regular file of at most 1 MiB');
-  return parseEnv(new TextDecoder().decode(await readFile(file))) as Record<string, string>;
+  return parseEnv(await readText(file)) as Record<string, string>;
 }
 
 /** What to start or contact, with all its secrets. Call it only with consent: it reads the entry's `envFile`. */
@@ -19,8 +19,7 @@ export async function loadTarget(entry: ServerEntry): Promise<{ target: LiveTarg
   if (!target) throw new Error(entry.problem);
   if (!envFile || !('command' in target)) return { target, secrets };
   const values = await readEnvFile(envFile).catch((error: unknown) => {
-    const cause =
-      codeOf(error) === 'ENOENT' ? 'does not exist' : `cannot be read: ${codeOf(error) ?? messageOf(error)}`;
+    const cause = isMissing(error) ? 'does not exist' : `cannot be read: ${fileProblem(error)}`;
     throw new Error(`not started, because its envFile ${entry.files[0]} ${cause} (${location.file}:${location.line})`);
   });
   return {

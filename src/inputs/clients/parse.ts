@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { CLIENTS, GENERIC, recognise } from '../../launch/clients.js';
 import { invocationsOf } from '../../launch/wrappers.js';
 import { declare } from './declared.js';
 import type { ClientConfig } from './entry.js';
@@ -8,7 +9,6 @@ import { literalSecrets } from './secrets.js';
 import { clientOfShape, findEntries } from './sections.js';
 import { parseDocument } from './syntax/index.js';
 import { isNull, member, memberAt, type Node } from './syntax/node.js';
-import { CLIENTS, GENERIC, recognise } from './table.js';
 
 const MOST_SERVERS = 10_000;
 

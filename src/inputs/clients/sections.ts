@@ -1,5 +1,5 @@
+import { CLIENTS, type Client, GENERIC } from '../../launch/clients.js';
 import { isNull, member, memberAt, type Node, says, textsOf } from './syntax/node.js';
-import { CLIENTS, type Client, GENERIC } from './table.js';
 
 /** A server's entry, found but not yet understood. */
 export interface RawEntry {

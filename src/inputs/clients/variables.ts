@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Client } from './table.js';
+import type { Client } from '../../launch/clients.js';
 
 const BRACED =
   /\$\{\{\s{0,9}(?:secrets|inputs|env)\.(?<hub>[^\s{}]{1,200})\s{0,9}\}\}|\$?\{(?<kind>env|file):(?<of>[^{}]{1,500})\}|\$\{(?<plain>[^{}]{1,500})\}/;

@@ -1,5 +1,6 @@
+import { UV_TAKES_VALUE } from '../../launch/launchers.js';
 import { isShell, joinWords, programOf, type Word } from '../../launch/shell.js';
-import type { Invocation } from '../../launch/wrappers.js';
+import { firstOperand, type Invocation } from '../../launch/wrappers.js';
 import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 const DOWNLOADER = /^(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|certutil|bitsadmin)$/;
@@ -41,9 +42,8 @@ function* downloadsThatRun(invocations: Invocation[]): Generator<Word> {
 }
 
 function runsUrl({ program, args }: Invocation): boolean {
-  const [verb, ...rest] = args.map(({ text }) => text);
-  if (!/^(deno|uv|pipx)$/.test(program) || verb !== 'run') return false;
-  const operand = rest.find((text) => !text.startsWith('-')) ?? '';
+  if (!/^(deno|uv|pipx)$/.test(program) || args[0]?.text !== 'run') return false;
+  const operand = args[firstOperand(args, UV_TAKES_VALUE, 1)]?.text ?? '';
   return URL_START.test(operand) && (program === 'deno' ? !/@v?\d+\.\d+/.test(operand) : operand.endsWith('.py'));
 }
 

@@ -1,71 +1,10 @@
-import { containerOf } from '../../launch/containers.js';
-import type { Word } from '../../launch/shell.js';
-import { firstOperand, type Invocation, valuesOf } from '../../launch/wrappers.js';
+import { packagesOf } from '../../launch/packages.js';
 import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
-interface Registry {
-  /** Matches the program and its first arguments. */
-  runner: RegExp;
-  takesValue: RegExp;
-  /** Flags that name the package, in place of the first operand. */
-  names: RegExp;
-  pinned: RegExp;
-  example: string;
-}
-
-const REGISTRIES: Registry[] = [
-  {
-    runner: /^(npx|pnpx|bunx|(pnpm|yarn) dlx|npm (exec|x)|bun x) /,
-    takesValue: /^(-[pcw]|--(package|call|registry|cache|prefix|workspace|userconfig|loglevel|node-options))$/,
-    names: /^(-p|--package)$/,
-    pinned: /.@[v=]?\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
-    example: 'name@1.2.3',
-  },
-  {
-    runner: /^(uvx|uv tool run|pipx run) /,
-    takesValue:
-      /^(-[pwicf]|--(from|spec|with(-\w+)?|python|(default-|extra-)?index(-url|-strategy)?|directory|project|env-file|constraints?|find-links|refresh-package|pip-args|prerelease|exclude-newer|cache-dir|config-file))$/,
-    names: /^(--from|--spec)$/,
-    pinned: /(===?|@) ?v?\d[\w.!+-]*$/,
-    example: 'name==1.2.3',
-  },
-];
-
-const LOCAL = /^([./~\\$%{]|[a-z]:[\\/]|file:)/i;
-const FROM_SOURCE = /^(github|gitlab|bitbucket):|:\/\/|^git@|^[\w-]+\/[\w.-]+(#|$)/;
-const FIXED_SOURCE = /[@#/][0-9a-f]{7,64}\b|[@#/-]v?\d+\.\d+\.\d+/;
+const PINNED = { npm: 'name@1.2.3', pypi: 'name==1.2.3', docker: 'name@sha256:… or name:1.2.3' };
 /** Their versions come from the project's own lock file. */
 const DEV_TOOL = /^(tsx|ts-node|vite-node)$/;
-
-interface Unpinned extends Word {
-  isFromSource?: boolean;
-  example: string;
-}
-
-function packagesOf({ program, args }: Invocation): Unpinned[] {
-  const start = `${[program, ...args.slice(0, 2).map(({ text }) => text)].join(' ')} `;
-  return REGISTRIES.flatMap(({ runner, takesValue, names, pinned, example }) => {
-    const verb = runner.exec(start)?.[1];
-    if (!verb) return [];
-    const operand = firstOperand(args, takesValue, verb.split(' ').length - 1);
-    const flags = args.slice(0, operand);
-    if (flags.some(({ text }) => /^--(no|no-install|offline)$/.test(text))) return [];
-    const named = valuesOf(flags, names);
-    return (named.length > 0 ? named : args.slice(operand, operand + 1))
-      .filter(({ text }) => !LOCAL.test(text) && !DEV_TOOL.test(text) && !/[@=]\$/.test(text))
-      .map((word) => ({ ...word, example, isFromSource: FROM_SOURCE.test(word.text) }))
-      .filter(({ text, isFromSource }) => !(isFromSource ? FIXED_SOURCE : pinned).test(text));
-  });
-}
-
-function imagesOf(invocation: Invocation): Unpinned[] {
-  const image = containerOf(invocation)?.image;
-  if (!image || /[$%{]|^localhost\//.test(image.text)) return [];
-  const isPinned =
-    /@sha256:|^(sha256:)?[0-9a-f]{12,64}$/.test(image.text) ||
-    /\d/.test(image.text.split('/').at(-1)?.split(':')[1] ?? '');
-  return isPinned ? [] : [{ ...image, example: 'name@sha256:… or name:1.2.3' }];
-}
+const NO_DOWNLOAD = /^--(no|no-install|offline)$/;
 
 export const unpinnedPackage: ConfigRule = {
   id: 'unpinned-package',
@@ -90,16 +29,19 @@ export const unpinnedPackage: ConfigRule = {
   },
   check: eachEntry(function* ({ invocations }) {
     for (const invocation of invocations) {
-      for (const { text, line, example, isFromSource } of [...packagesOf(invocation), ...imagesOf(invocation)]) {
+      const { program, command, args } = invocation;
+      for (const { ecosystem, spec, from, isPinned } of packagesOf(invocation)) {
+        const at = args.findIndex(({ text }) => text === spec || text.endsWith(`=${spec}`));
+        const isOffline = args.slice(0, at).some(({ text }) => NO_DOWNLOAD.test(text));
+        if (isPinned || from === 'local' || isOffline || DEV_TOOL.test(spec) || /[@=]\$/.test(spec)) continue;
+        const isFromSource = from === 'source';
         yield {
-          line,
+          line: (args[at] ?? command).line,
           keys: ['args'],
           severity: isFromSource ? 'medium' : 'low',
-          evidence: text,
-          message: isFromSource
-            ? `lets ${invocation.program} run whatever a repository or URL holds that day`
-            : `lets ${invocation.program} fetch whichever version is newest`,
-          fix: isFromSource ? 'Name a commit or a release.' : `Name an exact version, as in ${example}.`,
+          evidence: spec,
+          message: `lets ${program} ${isFromSource ? 'run whatever a repository or URL holds that day' : 'fetch whichever version is newest'}`,
+          fix: isFromSource ? 'Name a commit or a release.' : `Name an exact version, as in ${PINNED[ecosystem]}.`,
         };
       }
     }

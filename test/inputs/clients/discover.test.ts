@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { clientOfPath, discoverConfigs } from '../../../src/inputs/clients/discover.js';
-import { CLIENTS } from '../../../src/inputs/clients/table.js';
+import { CLIENTS } from '../../../src/launch/clients.js';
 import { scratch } from '../../support/cli.js';
 
 const machine = (root, more = {}) => ({

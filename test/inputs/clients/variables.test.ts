@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are config placeholders
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadTarget } from '../../../src/inputs/clients/load.js';
 import { scratch } from '../../support/cli.js';
@@ -103,8 +104,9 @@ test('masking never hides a script from whoever approves it', () => {
   expect(one({ command: 'sh', args: ['-c', 'PASSWORD="tinto41" notes'] }).target).toBeDefined();
 });
 
-test('an envFile is only named until the target is loaded', async () => {
-  const folder = scratch({ '.env': `\ufeffA=file\r\n# note\r\nB="file"\r\nAPI_KEY=${TOKEN}\r\n` });
+test.each(['utf8', 'utf16le'])('an envFile in %s is only named until the target is loaded', async (encoding) => {
+  const folder = scratch();
+  writeFileSync(`${folder}/.env`, `\ufeffA=file\r\n# note\r\nB="file"\r\nAPI_KEY=${TOKEN}\r\n`, encoding);
   const entry = one(
     { command: 'notes', envFile: '${workspaceFolder}/.env', env: { B: 'own' } },
     { file: `${folder}/.vscode/mcp.json` },

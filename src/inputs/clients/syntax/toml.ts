@@ -1,87 +1,53 @@
-import { parse, TomlError } from 'smol-toml';
+import { createRequire } from 'node:module';
+import type * as Toml from 'toml-eslint-parser';
 import { DEEPEST, type Node, syntaxError, tooDeep } from './node.js';
 
-const TOKEN =
-  /#.*|"""(?:[^"\\]|\\.|\\\r?\n|"(?!""))*"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|[\n[\]{}=,.]|[^\s#"'[\]{}=,.]+/g;
+export function parseToml(text: string): Node {
+  // Few configs are TOML, and loading the parser would slow the start for all the others.
+  const toml: typeof Toml = createRequire(import.meta.url)('toml-eslint-parser');
+  const children = new Map<Node, Map<string | number, Node>>();
 
-/** The line on which each key or item first appears. */
-interface Outline {
-  line: number;
-  depth: number;
-  below: Map<string, Outline>;
-  /** For an array of tables: the latest, which later headers refer to. */
-  latest?: Outline;
-}
+  /** The node that these keys lead to. Whatever is missing on the way is made on this line. */
+  function nodeAt(start: Node, keys: (string | number)[], line: number): Node {
+    return keys.reduce((parent, key) => {
+      const known = children.get(parent) ?? new Map<string | number, Node>();
+      const child = known.get(key) ?? { line };
+      if (known.has(key)) return child;
+      children.set(parent, known.set(key, child));
+      if (typeof key === 'string') parent.members ??= [];
+      else parent.items ??= [];
+      parent.members?.push([String(key), child]);
+      parent.items?.push(child);
+      return child;
+    }, start);
+  }
 
-function step(outline: Outline, key: string, line: number): Outline {
-  if (outline.depth >= DEEPEST) throw tooDeep(line);
-  const next = outline.below.get(key) ?? { line, depth: outline.depth + 1, below: new Map() };
-  outline.below.set(key, next);
-  return next;
-}
-
-function keyOf(token: string): string {
-  return /^["']/.test(token) ? String(parse(`key = ${token}`).key) : token;
-}
-
-/** The parser keeps no positions, so this walks the text again. It relies on the text being valid. */
-function outlineOf(text: string): Outline {
-  const root: Outline = { line: 1, depth: 0, below: new Map() };
-  const open: { outline: Outline; isArray: boolean }[] = [];
-  let table = root;
-  let current = root;
-  let expects: 'key' | 'header' | 'item' | 'value' = 'key';
-  let line = 1;
-  let previous = '';
-  for (const [token] of text.matchAll(TOKEN)) {
-    const inner = open.at(-1);
-    if (token === '\n') {
-      line++;
-      if (!inner) [expects, current] = ['key', table];
-    } else if (token === '.' || token.startsWith('#')) continue;
-    else if (expects === 'header') {
-      if (token !== '[' && token !== ']') current = step(current.latest ?? current, keyOf(token), line);
-      if (token === ']' && previous === ']') current.latest = step(current, String(current.below.size), line);
-      if (token === ']') table = previous === ']' ? (current.latest ?? current) : current;
-    } else if (token === '[' && expects === 'key') [expects, current] = ['header', root];
-    else if (token === ']' || token === '}') {
-      open.pop();
-      expects = 'value';
-    } else if (token === ',' && inner) [expects, current] = [inner.isArray ? 'item' : 'key', inner.outline];
-    else if (token === '=') expects = 'value';
-    else if (expects === 'key') current = step(current, keyOf(token), line);
-    else {
-      if (expects === 'item') current = step(current, String(current.below.size), line);
-      if (token === '[' || token === '{') open.push({ outline: current, isArray: token === '[' });
-      expects = token === '[' ? 'item' : token === '{' ? 'key' : 'value';
-      line += token.split('\n').length - 1;
+  function fill(parent: Node, keys: (string | number)[], source: Toml.AST.TOMLNode, outerDepth: number): void {
+    const [line, depth] = [source.loc.start.line, outerDepth + keys.length];
+    if (depth > DEEPEST) throw tooDeep(line);
+    const node = nodeAt(parent, keys, line);
+    if (source.type === 'TOMLValue') {
+      const text = 'datetime' in source ? source.datetime : String('bigint' in source ? source.bigint : source.value);
+      Object.assign(node, { text, isString: source.kind === 'string' });
+    } else if (source.type === 'TOMLArray') {
+      node.items = [];
+      for (const [index, element] of source.elements.entries()) fill(node, [index], element, depth);
+    } else if ('body' in source) {
+      node.members ??= [];
+      for (const part of source.body) {
+        if (part.type === 'TOMLKeyValue') fill(node, toml.getStaticTOMLValue(part.key), part.value, depth);
+        else fill(node, part.type === 'TOMLTable' ? part.resolvedKey : [], part, depth);
+      }
     }
-    previous = token;
+  }
+
+  const root: Node = { line: 1 };
+  try {
+    fill(root, [], toml.parseTOML(text, { tomlVersion: 'latest' }), 0);
+  } catch (error) {
+    // The parser runs out of stack on these before our own limit is met.
+    if (error instanceof RangeError) throw new Error(`a value is too long, or more than ${DEEPEST} levels deep`);
+    throw error instanceof toml.ParseError ? syntaxError('TOML', error.lineNumber, error.message.toLowerCase()) : error;
   }
   return root;
-}
-
-function convert(value: unknown, outline: Outline | undefined, fallbackLine: number, depth: number): Node {
-  const line = outline?.line ?? fallbackLine;
-  if (depth > DEEPEST) throw tooDeep(line);
-  if (typeof value !== 'object' || value === null) {
-    return { line, text: String(value), isString: typeof value === 'string' };
-  }
-  if (value instanceof Date) return { line, text: value.toISOString() };
-  const members = Object.entries(value).map(([key, inner]): [string, Node] => [
-    key,
-    convert(inner, outline?.below.get(key), line, depth + 1),
-  ]);
-  return Array.isArray(value) ? { line, items: members.map(([, item]) => item) } : { line, members };
-}
-
-export function parseToml(text: string): Node {
-  try {
-    return convert(parse(text, { maxDepth: DEEPEST, integersAsBigInt: 'asNeeded' }), outlineOf(text), 1, 0);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    // The rest of the message quotes the file, which may hold a secret.
-    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '';
-    throw cause.includes('nested') ? tooDeep(error.line) : syntaxError('TOML', error.line, cause);
-  }
 }

@@ -3,7 +3,7 @@ export type Scope = 'user' | 'project' | 'system';
 export interface Client {
   id: string;
   /**
-   * A user or system place starts with a root that discover.ts knows (`~`, `APP`, `XDG`), `$VARIABLE` or `/`, after an
+   * A user or system place starts with a root that client-places.ts knows (`~`, `APP`, `XDG`), `$VARIABLE` or `/`, after an
    * optional `platform:`. A project place is relative. `*` stands for part of a name.
    */
   places: Partial<Record<Scope, string[]>>;
@@ -165,9 +165,10 @@ export const CLIENTS: Client[] = [
   },
 ];
 
-export function splitPlace(place: string): { platform: string | undefined; segments: string[] } {
-  const [, platform, rest = ''] = /^(?:(\w+):)?(.*)$/.exec(place) ?? [];
-  return { platform, segments: rest.split('/') };
+export function splitPlace(place: string, scope: Scope): { system?: string; root: string; segments: string[] } {
+  const [, system, rest = ''] = /^(?:(\w+):)?(.*)$/.exec(place) ?? [];
+  const [root = '', ...segments] = (scope === 'project' ? `./${rest}` : rest).split('/');
+  return { system, root, segments };
 }
 
 /** Letter case is ignored, as on macOS and Windows. */
@@ -189,7 +190,7 @@ const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
     ...(['project', 'user', 'system'] as const).flatMap((scope) =>
       (client.places[scope] ?? [])
         .filter((place) => !place.startsWith('$'))
-        .map((place) => ({ client, scope, segments: splitPlace(place).segments.slice(scope === 'project' ? 0 : 1) })),
+        .map((place) => ({ client, scope, segments: splitPlace(place, scope).segments })),
     ),
     ...(client.names ?? []).map((name) => ({ client, scope: undefined, segments: [name] })),
   ])
