@@ -4,6 +4,9 @@ import { byImportance } from '../model/severity.js';
 import { createFinding } from './finding.js';
 import type { Outcome, Rule, Subject } from './rule.js';
 
+/** Each finding spells out every key above it, so long keys with many hits below them would make a report quadratic. */
+const MOST_PLACE_CHARACTERS = 8_000_000;
+
 export interface OutcomeByServer extends Outcome {
   /** One list for each server, in their order. `findings` holds the rest. */
   byServer: Finding[][];
@@ -20,11 +23,14 @@ export function runRulesAcross<Input>(
   const findings: Finding[] = [];
   const problems: string[] = [];
   const repeats = new Map<Subject, Map<string, number>>();
+  let placeCharacters = 0;
   for (const rule of rules) {
     try {
       for (const hit of rule.check(input)) {
         const subject = hit.subject ?? whole;
         const finding = createFinding(rule, hit, subject);
+        placeCharacters += finding.pointer.length + String(finding.path).length;
+        if (placeCharacters > MOST_PLACE_CHARACTERS) throw new Error('the places of the findings take more than 8 MB');
         // Two secrets in a file can mask alike, and a waiver for one must not cover the other.
         if ('keys' in hit) {
           const counts = repeats.get(subject) ?? new Map<string, number>();

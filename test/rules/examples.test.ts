@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { RULE_GROUPS } from '../../src/rules/index.js';
+import { judge } from '../../src/rules/judge-catalog.js';
 import { runRules } from '../../src/rules/run.js';
 
 describe.each(RULE_GROUPS.filter((group) => group.judgeExample))('$title', ({ title, rules, judgeExample }) => {
@@ -41,4 +42,12 @@ test('a rule that crashes is lost coverage, and costs neither its earlier findin
     findings: [{ rule: 'fragile' }, { rule: 'sound' }],
     problems: ['the rule fragile could not finish: out of range'],
   });
+});
+
+test('many hits below one long key stop at a limit, as lost coverage', () => {
+  const properties = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`p${n}_url`, { type: 'string' }]));
+  const tool = { name: 'fetch', inputSchema: { properties: { ['k'.repeat(100_000)]: { properties } } } };
+  const { findings, problems } = judge({ tools: [tool] }, 'notes');
+  expect(findings.length).toBeLessThan(100);
+  expect(problems).toContainEqual(expect.stringContaining('more than 8 MB'));
 });

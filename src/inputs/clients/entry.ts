@@ -1,3 +1,4 @@
+import type { Segment } from '../../base/pointer.js';
 import type { Invocation } from '../../launch/wrappers.js';
 import type { Location } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
@@ -23,6 +24,10 @@ export interface ServerEntry {
   disabled: boolean;
   /** The exact command or URL, secrets masked. A placeholder stays as written when its value could be a secret. */
   source: string;
+  /** How it starts as the file has it, with placeholders unfilled and secrets masked: the same on every machine. */
+  launch: { command?: string; args?: string[]; cwd?: string; url?: string; env: Record<string, string> };
+  /** The keys that lead to the entry in its file. */
+  keys: Segment[];
   /** Names of the variables that it is given or that fill its placeholders, files read for it, and its headers. */
   variables: string[];
   files: string[];

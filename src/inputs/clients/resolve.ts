@@ -2,11 +2,11 @@ import path from 'node:path';
 import { clip } from '../../base/reveal.js';
 import { CONTAINER_ENGINE, isShell, joinWords, programOf, type Word } from '../../launch/shell.js';
 import type { LiveTarget } from '../../model/target.js';
-import { maskValue } from '../../secrets/find.js';
+import { commandSecrets, describeTarget, maskCommand, maskUrl } from '../../secrets/describe-target.js';
 import { createMask } from '../../secrets/mask.js';
 import type { Declared, Obstacle, Setting } from './declared.js';
 import type { ServerEntry } from './entry.js';
-import { flagOf, isPlainValue, type LiteralSecret, opaqueRuns, secretsOfValue } from './secrets.js';
+import { flagOf, isPlainValue, type LiteralSecret, secretsOfValue } from './secrets.js';
 import { expand, type IsForProgram, type Surroundings } from './variables.js';
 
 export interface Context extends Surroundings {
@@ -134,14 +134,17 @@ export function resolveEntry(declared: Declared, literals: LiteralSecret[], cont
   const launch = url ? launchUrl(declared, url, filler) : launchCommand(declared, context, filler);
   const written = url ? [url] : declared.argv;
 
-  const inPaths = written.flatMap(({ text }) => opaqueRuns(/^https?:\/\/[^/]*(.*)/is.exec(text)?.[1] ?? ''));
-  const secrets = [...new Set([...literals.map(({ value }) => value), ...inPaths, ...filler.secrets])];
+  const asWritten = written.map(({ text }) => text);
+  const byPosition = url ? describeTarget({ url: url.text }).secrets : commandSecrets(asWritten);
+  const secrets = [...new Set([...literals.map(({ value }) => value), ...byPosition, ...filler.secrets])];
   // A config must not hide its script from the prompt by also declaring it as a password.
-  const mask = createMask(secrets.filter((secret) => !/\s/.test(secret)));
-  const bare = new Set(literals.filter(({ keys }) => keys[0] === 'args').map(({ value }) => value));
-  const shown = launch.shown.map((word, index) =>
-    bare.has(word) && flagOf(written, index) ? maskValue(word) : mask(word),
-  );
+  const oneWordSecrets = secrets.filter((secret) => !/\s/.test(secret));
+  const mask = createMask(oneWordSecrets);
+  const masked = (words: string[]): string[] =>
+    url ? words.map((word) => maskUrl(word, oneWordSecrets)) : maskCommand(words, oneWordSecrets);
+  const shown = masked(launch.shown);
+  const [first = '', ...args] = masked(asWritten);
+  const env = Object.fromEntries(declared.env.map(({ name, text }) => [name, mask(text, name)]));
 
   const obstacles = [
     ...declared.obstacles,
@@ -167,6 +170,10 @@ export function resolveEntry(declared: Declared, literals: LiteralSecret[], cont
     ...(launch.envFile && { envFile: launch.envFile }),
     disabled: declared.disabled,
     source: url ? shown.join('') : joinWords(shown),
+    launch: url
+      ? { url: first, env: {} }
+      : { command: first, args, ...(declared.cwd && { cwd: mask(declared.cwd.text) }), env },
+    keys: declared.keys,
     variables: [...new Set([...(url ? [] : declared.env.map((setting) => setting.name)), ...filler.variables])],
     files: launch.envFile ? [mask(launch.envFile)] : [],
     headers: url ? declared.headers.map((header) => header.name) : [],

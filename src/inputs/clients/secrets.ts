@@ -1,5 +1,6 @@
 import type { Word } from '../../launch/shell.js';
 import { findSecrets, isSecretName } from '../../secrets/find.js';
+import { opaqueRuns, secretsInCommand, secretsInUrl } from '../../secrets/position.js';
 import type { Declared } from './declared.js';
 import type { Node } from './syntax/node.js';
 import { withoutPlaceholders } from './variables.js';
@@ -27,12 +28,6 @@ function credentialsIn(text: string, holder?: string): Credential[] {
   return findSecrets(text, asVariable).map(({ span, label }) => ({ value: text.slice(...span), label, holder }));
 }
 
-/** Long random-looking runs. Some hosted servers put the key in the URL's path, with no name. */
-export function opaqueRuns(text: string): string[] {
-  const runs = text.match(/[\w+=-]{20,}/g) ?? [];
-  return runs.filter((run) => (run.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) >= 4);
-}
-
 /** The flag that an argument is the value of, written before it or with `=`. */
 export function flagOf(argv: readonly Word[], index: number): string | undefined {
   const text = argv[index]?.text ?? '';
@@ -49,18 +44,23 @@ function* inNode(node: Node, keys: string[]): Generator<LiteralSecret> {
 }
 
 /** The secrets that are written out in an entry, in whatever field. */
-export function literalSecrets({ argv, env, node }: Declared): LiteralSecret[] {
-  const inArguments = argv.flatMap(({ text, line }, index) =>
-    credentialsIn(withoutPlaceholders(text).replace(/^--?[\w.-]+=/, ''), flagOf(argv, index)).map((found) => ({
+export function literalSecrets({ argv, url, env, node }: Declared): LiteralSecret[] {
+  const words = argv.map(({ text }) => withoutPlaceholders(text));
+  const address = withoutPlaceholders(url?.text ?? '');
+  const byPosition = [
+    ...secretsInCommand(words).map((found) => ({
       ...found,
-      text,
-      line,
-      keys: ['args'],
+      word: argv[found.index],
+      within: words[found.index],
+      key: 'args',
     })),
+    ...secretsInUrl(address).map((found) => ({ ...found, word: url, within: address, key: 'url' })),
+  ].flatMap(({ isGuess, word, within = '', span, label, holder, key }) =>
+    isGuess || !word ? [] : { ...word, value: within.slice(...span), label, holder, keys: [key] },
   );
   const inEnv = env.flatMap(({ name, text, line }) => [...inNode({ text, line }, ['env', name])]);
-  const seen = new Set([...inArguments, ...inEnv].map(({ value }) => value));
-  return [...inArguments, ...inEnv, ...[...inNode(node, [])].filter(({ value }) => !seen.has(value))];
+  const seen = new Set([...byPosition, ...inEnv].map(({ value }) => value));
+  return [...byPosition, ...inEnv, ...[...inNode(node, [])].filter(({ value }) => !seen.has(value))];
 }
 
 /** The parts of a variable's value that must stay out of every output, whatever the variable is called. */
@@ -69,7 +69,11 @@ export function secretsOfValue(value: string, ...holders: (string | undefined)[]
   const isNamedSecret = !IS_PLACE.test(value) && holders.some((holder) => holder && isSecretName(holder));
   const looksRandom = /^\S{8,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !IS_PLACE.test(value);
   const isPath = IS_PLACE.test(value) && !value.includes('://');
-  return [...named, ...(isPath ? [] : opaqueRuns(value)), ...(looksRandom || isNamedSecret ? [value] : [])];
+  return [
+    ...named,
+    ...(isPath ? [] : opaqueRuns(value).map((run) => run.value)),
+    ...(looksRandom || isNamedSecret ? [value] : []),
+  ];
 }
 
 /** A path, a port or a URL with nothing to hide: the user should see these in what they approve. */

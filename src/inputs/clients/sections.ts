@@ -1,3 +1,4 @@
+import type { Segment } from '../../base/pointer.js';
 import { CLIENTS, type Client, GENERIC } from '../../launch/clients.js';
 import { isNull, member, memberAt, type Node, says, textsOf } from './syntax/node.js';
 
@@ -5,6 +6,7 @@ import { isNull, member, memberAt, type Node, says, textsOf } from './syntax/nod
 export interface RawEntry {
   name: string;
   node: Node;
+  keys: Segment[];
   /** The folder that it is filed under in ~/.claude.json. */
   project?: string;
   /** A list outside the entry switches it off. */
@@ -15,6 +17,8 @@ export interface RawEntry {
 
 interface Section {
   key: string;
+  /** As the file spells them. */
+  keys: string[];
   node: Node;
   isOff(name: string): boolean;
   project?: string;
@@ -36,13 +40,15 @@ function switchesOf(owner: Node): Section['isOff'] {
   return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
 }
 
-function sectionsAt(owner: Node, keys: readonly string[], project?: string): Section[] {
+function sectionsAt(owner: Node, keys: readonly string[], above: string[] = [], project?: string): Section[] {
   const [key = '', ...rest] = keys;
   const isOff = switchesOf(owner);
   return (owner.members ?? [])
     .filter(([name, node]) => (key === '*' || name.toLowerCase() === key.toLowerCase()) && !isNull(node))
     .flatMap(([name, node]) =>
-      rest.length > 0 ? sectionsAt(node, rest, key === '*' ? name : project) : [{ key, node, isOff, project }],
+      rest.length > 0
+        ? sectionsAt(node, rest, [...above, name], key === '*' ? name : project)
+        : [{ key, keys: [...above, name], node, isOff, project }],
     );
 }
 
@@ -63,20 +69,16 @@ export function clientOfShape(root: Node): Client | undefined {
   return distinctive ?? (has(['mcpServers']) ? GENERIC : undefined);
 }
 
-function entriesIn({ key, node, isOff, project }: Section): RawEntry[] {
+function entriesIn({ key, keys, node, isOff, project }: Section): RawEntry[] {
   if (!node.members && !node.items) throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
-  const named =
-    node.members ??
-    (node.items ?? []).map((item, index): [string, Node] => [member(item, 'name', 'uses')?.text ?? `#${index}`, item]);
-  return named
-    .filter(([name, entry]) => !(entry.isString && /^(\/\/|[_$#])/.test(name)))
-    .filter(([, entry]) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN))
-    .map(([name, entry]) => ({
-      name,
-      node: entry,
-      project,
-      switchedOff: isOff(name),
-    }));
+  const children: [Segment, Node][] = node.members ?? [...(node.items ?? []).entries()];
+  return children
+    .map(([step, entry]) => {
+      const name = typeof step === 'string' ? step : (member(entry, 'name', 'uses')?.text ?? `#${step}`);
+      return { name, node: entry, keys: [...keys, step], project, switchedOff: isOff(name) };
+    })
+    .filter(({ name, node: entry }) => !(entry.isString && /^(\/\/|[_$#])/.test(name)))
+    .filter(({ node: entry }) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN));
 }
 
 /** Also under other clients' keys, since one file often serves several clients. */
@@ -87,7 +89,7 @@ export function findEntries(root: Node, client: Client, mayBeFlat: boolean): Raw
     sectionsAt(root, keys).filter((section) => own.has(id) || holdsServers(section)),
   );
   // A plugin's .mcp.json has its servers at the top.
-  const flat = { key: '', node: root, isOff: (): boolean => false };
+  const flat = { key: '', keys: [], node: root, isOff: (): boolean => false };
   if (mayBeFlat && sections.length === 0 && holdsServers(flat)) sections.push(flat);
 
   const entries = sections.flatMap(entriesIn).sort((a, b) => a.node.line - b.node.line);
