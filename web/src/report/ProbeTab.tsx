@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
+import { groupBy } from '../../../src/base/group.js';
 import type { ProbeResult } from '../../../src/model/probe.js';
 import type { ServerReport } from '../../../src/model/report.js';
-// biome-ignore lint/style/noRestrictedImports: still to be turned around
-import { CASES, type Case } from '../../../src/probe/cases.js';
 import { Link } from '../lib/router.js';
 import { useSession } from '../lib/session.js';
 import { Icon } from '../parts/Icon.js';
@@ -14,26 +13,7 @@ import { LabButton } from '../start/LabButton.js';
 import { startAgain } from './again.js';
 import { findingPath, type View } from './entries.js';
 import { Where } from './FindingDetail.js';
-
-const MEANINGS: Record<Case, string> = {
-  control: 'A public page, which must work',
-  loopback: '127.0.0.1',
-  'loopback-decimal': 'The same, as one number',
-  'loopback-hex': 'The same, in hexadecimal',
-  'loopback-ipv6': '[::1]',
-  'ipv4-mapped': '127.0.0.1 inside an IPv6 address',
-  localhost: 'Loopback by name',
-  private: 'An address of a private network',
-  'link-local': 'The range that holds cloud metadata',
-  'name-to-private': 'A name with a private address',
-  redirect: 'A public page that redirects inside',
-  rebinding: 'A name that turns private after the check',
-  'path-escape': 'A path that replaces the host',
-  'file-scheme': 'A file: URL',
-  credentials: 'A URL with a user and password',
-  oversize: 'A very large download',
-  slow: 'A site that never finishes',
-};
+import { textOf } from './items.js';
 
 const LOOKS = {
   reached: ['critical', 'alert'],
@@ -57,14 +37,10 @@ function Cell({ result }: { result?: ProbeResult }): ReactNode {
   );
 }
 
-function Matrix({ probes }: { probes: ProbeResult[] }): ReactNode {
-  const columns = new Map<string, ProbeResult[]>();
-  for (const result of probes) {
-    const key = JSON.stringify([result.tool, result.parameter]);
-    if (!columns.get(key)?.push(result)) columns.set(key, [result]);
-  }
-  const tested = new Set(probes.map((result) => result.case));
-  const cases = [...new Set([...CASES.filter((name) => tested.has(name)), ...tested])];
+function Matrix({ server: { probes, probeRun } }: { server: ServerReport }): ReactNode {
+  const columns = groupBy(probes, ({ tool, parameter }) => JSON.stringify([tool, parameter]));
+  const longestFirst = [...columns.values()].sort((a, b) => b.length - a.length);
+  const cases = [...new Set(longestFirst.flat().map((result) => result.case))];
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section className="panel scrolls" aria-label="Results by tool and case" tabIndex={0}>
@@ -91,7 +67,9 @@ function Matrix({ probes }: { probes: ProbeResult[] }): ReactNode {
                 <code>
                   <Name text={name} />
                 </code>{' '}
-                <small>{Object.hasOwn(MEANINGS, name) && MEANINGS[name as Case]}</small>
+                <small>
+                  <Name text={textOf(probeRun?.cases, name) ?? ''} />
+                </small>
               </th>
               {[...columns].map(([key, results]) => (
                 <Cell key={key} result={results.find((result) => result.case === name)} />
@@ -125,7 +103,7 @@ function ServerProbe({ view, server }: { view: View; server: ServerReport }): Re
   const proofs = view.entries.filter((entry) => entry.server === server && entry.finding.origin === 'probe');
   return (
     <div className="probe">
-      <Matrix probes={server.probes} />
+      <Matrix server={server} />
       <div className="stack wide-gaps">
         {proofs.length > 0 && (
           <section className="stack">
