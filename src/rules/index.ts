@@ -1,8 +1,7 @@
 import { configGroup } from './config/index.js';
 import { connectionGroup } from './connection/index.js';
 import { attackGroup, surfaceGroup } from './judge-catalog.js';
-import { catalogChanged } from './pins/catalog-changed.js';
-import { notPinned } from './pins/not-pinned.js';
+import { pinGroup } from './pins/index.js';
 import { probeRules } from './probe/index.js';
 import { reviewRules } from './review/index.js';
 import type { RuleInfo } from './rule.js';
@@ -14,7 +13,7 @@ export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
   connectionGroup,
   configGroup,
   setupGroup,
-  { title: 'Pins', rules: [catalogChanged, notPinned] },
+  pinGroup,
   { title: 'SSRF', rules: probeRules },
   { title: 'LLM review', rules: reviewRules },
 ];

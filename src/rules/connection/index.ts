@@ -1,5 +1,5 @@
 import type { Listing } from '../listing.js';
-import type { Hit, Outcome, RuleGroup, Subject } from '../rule.js';
+import type { Outcome, RuleGroup, Subject } from '../rule.js';
 import { runRules } from '../run.js';
 import { capabilitiesOf } from '../surface/capabilities.js';
 import { foreignOrigin } from './foreign-origin.js';
@@ -18,9 +18,3 @@ export const connectionGroup: RuleGroup<ExposedServer> = {
   rules: RULES,
   judgeExample: (server) => runRules(RULES, server, { name: 'example' }),
 };
-
-export const connectionRules = RULES.map((rule) => ({
-  ...rule,
-  check: (exposure: Exposure, tools: ExposedServer['tools']): Hit | undefined =>
-    [...rule.check({ ...exposure, tools })][0],
-}));

@@ -1,4 +1,3 @@
-import type { Finding } from '../../model/report.js';
 import { createMask } from '../../secrets/mask.js';
 import { toListing } from '../listing.js';
 import type { RuleGroup } from '../rule.js';
@@ -11,10 +10,9 @@ import { toxicFlow } from './toxic-flow.js';
 const RULES = [crossServerOrder, confusableName, toxicFlow];
 
 /** Judges the servers of one client together. */
-export function judgeSetup(client: string, servers: readonly Member[]): OutcomeByServer & { setup: Finding[] } {
+export function judgeSetup(client: string, servers: readonly Member[]): OutcomeByServer {
   const members = servers.map((server) => ({ ...server, catalog: server.listing.catalog }));
-  const outcome = runRulesAcross(RULES, members, { name: client }, members);
-  return { ...outcome, setup: outcome.findings };
+  return runRulesAcross(RULES, members, { name: client }, members);
 }
 
 export const setupGroup: RuleGroup<ExampleSetup> = {

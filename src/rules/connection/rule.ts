@@ -1,1 +1,0 @@
-export type { Exposure } from './input.js';
