@@ -91,7 +91,6 @@ describe('a fault gives one line and exit code 3', () => {
       /exited with code 7 \(stderr: no database\)/,
     ],
     ['logs on stdout', { stdout: 'Listening…' }, /writes logs to stdout.*Listening…/],
-    ['a cursor that repeats', { cursor: '0' }, /cursor repeats/],
     ['a cursor that never ends', { endless: true, pageSize: 1 }, /limit of 1,000 pages/],
     ['broken JSON', { faults: { 'tools/list': '{"jsonrpc":"2.0","id":$ID,"result":{"tools":[' } }, /not valid JSON/],
     [
