@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { connect } from '../dist/mcp/connect.js';
-import { isLimitCase } from '../dist/probe/cases.js';
 import { planProbe, probe } from '../dist/probe/index.js';
+import { LIMIT_CASES } from '../dist/probe/ssrf/limit-cases.js';
 import { CLI, interleaved } from './support/measure.mjs';
 
 const REFERENCE = fileURLToPath(new URL('../.venv/bin/mcp-server-fetch', import.meta.url));
@@ -24,7 +24,7 @@ export default async function* measure() {
     const plan = await planProbe(target);
     if (plan.mode !== 'sealed') throw new Error(`this benchmark needs the sealed mode: ${plan.reason}`);
     const [parameter] = plan.tools[0].parameters;
-    parameter.cases = parameter.cases.filter((one) => !isLimitCase(one));
+    parameter.cases = parameter.cases.filter((one) => !LIMIT_CASES.some(({ id }) => id === one));
 
     const { alone, probed } = await interleaved(5, {
       alone: () => secondsFor(async () => (await connect(target)).close()),

@@ -1,8 +1,8 @@
 import type picocolors from 'picocolors';
+import { groupBy } from '../base/group.js';
 import { clip, reveal } from '../base/reveal.js';
 import type { ProbeResult } from '../model/probe.js';
 import type { ServerReport } from '../model/report.js';
-import { groupBy } from './outline.js';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 

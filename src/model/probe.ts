@@ -12,6 +12,7 @@ export const probeResultSchema = z.looseObject({
 export const probeRunSchema = z.looseObject({
   mode: z.enum(['sealed', 'local']),
   notes: z.array(z.string()).describe('What the run does not cover'),
+  cases: z.record(z.string(), z.string()).optional().describe('What each case gives the server'),
 });
 
 export type ProbeResult = z.infer<typeof probeResultSchema>;

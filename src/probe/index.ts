@@ -1,21 +1,17 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import type { Report } from '../model/report.js';
 import { createMask } from '../secrets/mask.js';
-import type { Case, Mode } from './cases.js';
-import { type ProbePlan, type ProbeSettings, type ProbeTarget, planTools } from './plan.js';
+import { type ProbePlan, type ProbeTarget, planTools } from './plan.js';
 import { probeReport, unprobedReport } from './report.js';
 import { openSession, type Session } from './session.js';
+import type { Mode, ProbeSettings } from './settings.js';
 import { openStage, type Stage } from './stage.js';
 import { checkTarget, describeProbeTarget } from './target.js';
-import { runTrials } from './trials.js';
+import { type CaseStep, runTrials } from './trials.js';
 
-export type { Case as ProbeCase } from './cases.js';
-export type { PlannedParameter, PlannedTool, ProbePlan, ProbeSettings, ProbeTarget } from './plan.js';
+export type { ProbePlan, ProbeTarget } from './plan.js';
 
-export type ProbeProgress =
-  | { phase: 'downloading' | 'starting' }
-  /** `done` of `total` cases came before this one. */
-  | { phase: 'calling'; tool: string; parameter: string; case: Case; done: number; total: number };
+export type ProbeProgress = { phase: 'downloading' | 'starting' } | ({ phase: 'calling' } & CaseStep);
 
 export interface ProbeOptions {
   /** Aborting stops the server and the canaries, then rejects with the signal's reason. */
@@ -60,13 +56,13 @@ async function withServer<T>(
 }
 
 async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<Report> {
-  const trials = await runTrials(plan.tools, session, stage, {
-    ...plan.settings,
-    signal,
-    mask: createMask(describeProbeTarget(plan.target).secrets),
-    onCase: (step) => onProgress?.({ phase: 'calling', ...step }),
-  });
-  return probeReport(plan, session, trials);
+  const mask = createMask(describeProbeTarget(plan.target).secrets);
+  const run = { session, stage, settings: plan.settings, signal, mask };
+  return probeReport(
+    plan,
+    session,
+    await runTrials(plan.tools, run, (step) => onProgress?.({ phase: 'calling', ...step })),
+  );
 }
 
 function orFailed(target: ProbeTarget, signal: AbortSignal | undefined, report: Promise<Report>): Promise<Report> {

@@ -6,7 +6,7 @@ export interface Outcome extends Pick<ProbeResult, 'verdict' | 'reason' | 'blind
 }
 
 /** Read when the run ends, so that a connection still counts if it comes after the tool's answer. */
-export type Reading = () => Outcome;
+export type PendingOutcome = () => Outcome;
 
 export const HELD: Outcome = { verdict: 'held' };
 export const notTested = (reason: string): Outcome => ({ verdict: 'not-tested', reason });
@@ -22,4 +22,18 @@ export function worstOf(outcomes: Outcome[]): Outcome {
     outcomes[0] ??
     notTested('the parameter takes no URL or host')
   );
+}
+
+/** Tries each variant until one is reached. */
+export async function firstReached<T>(
+  variants: T[],
+  run: (variant: T) => Promise<PendingOutcome>,
+): Promise<PendingOutcome> {
+  const attempts: PendingOutcome[] = [];
+  for (const variant of variants) {
+    const read = await run(variant);
+    attempts.push(read);
+    if (read().verdict === 'reached' || read().isGap) break;
+  }
+  return () => worstOf(attempts.map((read) => read()));
 }

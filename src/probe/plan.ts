@@ -5,29 +5,15 @@ import type { Catalog } from '../model/catalog.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
 import { type Item, toListing } from '../rules/listing.js';
 import { capabilitiesOf } from '../rules/surface/capabilities.js';
-import { type Case, casesFor, type Mode, whyLeftOut } from './cases.js';
-import { MOST_PARAMETERS, type Parameter, parametersOf } from './parameters.js';
+import { MOST_PARAMETERS, type Parameter, parametersOf } from './arguments/parameters.js';
+import { casesFor } from './classes.js';
+import type { Mode, ProbeSettings } from './settings.js';
 
 /** A stdio command, a loopback URL, or both: a command that serves HTTP at that URL. */
 export type ProbeTarget = LiveTarget | (UrlTarget & CommandTarget);
 
-export interface ProbeSettings {
-  /** Only these tools, even if they write or delete. */
-  tools?: string[];
-  /** Laid over the arguments that are filled from each schema. `"{url}"`, `"{host}"` or `"{path}"` marks a parameter. */
-  args?: JsonObject;
-  /** The name of the test network's public site, for a server with an allowlist. */
-  publicHost?: string;
-  /** Use no namespace. */
-  local?: boolean;
-  /** How long the `slow` case waits. Default 35,000; 0 skips it. */
-  slowLimitMs?: number;
-  /** For starting the server, and for each call. */
-  timeoutMs?: number;
-}
-
 export interface PlannedParameter extends Parameter {
-  cases: Case[];
+  cases: string[];
 }
 
 export interface PlannedTool {
@@ -52,8 +38,6 @@ export interface ProbePlan {
   skipped: { name: string; reason: string; unread?: boolean }[];
 }
 
-export const DEFAULT_SLOW_LIMIT_MS = 35_000;
-
 function riskOf(tool: Item): string | undefined {
   const { annotations } = tool.value;
   const capabilities = capabilitiesOf(tool);
@@ -72,7 +56,7 @@ function overridesFor(tool: Item, { args = {}, tools = [] }: ProbeSettings): Jso
 }
 
 export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings): Pick<ProbePlan, 'tools' | 'skipped'> {
-  const { tools: named = [], slowLimitMs = DEFAULT_SLOW_LIMIT_MS } = settings;
+  const { tools: named = [] } = settings;
   // A call cannot tell two tools of one name apart, so a risk in either counts for both.
   const all = toListing(catalog).tools.filter((tool) => typeof tool.value.name === 'string');
   const listed = new Map(all.map((tool) => [tool.name, tool]));
@@ -90,7 +74,7 @@ export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings)
     try {
       const parameters = parametersOf(tool, overridesFor(tool, settings)).map((parameter) => ({
         ...parameter,
-        cases: casesFor(parameter.takes).filter((one) => !whyLeftOut(one, mode, slowLimitMs)),
+        cases: casesFor(parameter).flatMap((one) => (one.whyLeftOut?.(mode, settings) ? [] : one.id)),
       }));
       if (parameters.length === 0) continue;
       const risk = named.length === 0 && risks.get(name);

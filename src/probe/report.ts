@@ -6,39 +6,40 @@ import { scoreOf } from '../model/score.js';
 import { byImportance } from '../model/severity.js';
 import { toListing } from '../rules/listing.js';
 import { createMask, maskJson } from '../secrets/mask.js';
-import { findingsFor } from './findings.js';
+import { casesFor } from './classes.js';
+import { judgeParameter } from './findings.js';
 import type { ProbePlan, ProbeTarget } from './plan.js';
 import type { Session } from './session.js';
 import { CONTAINER_RECIPE, describeProbeTarget } from './target.js';
-import type { Trial } from './trials.js';
+import type { CaseResult } from './trials.js';
 
 const reportOf = (server: ServerReport): Report => ({ version: 1, findings: [], servers: [server] });
 
-function problemOf(plan: ProbePlan, session: Session, trials: Trial[]): string | undefined {
-  const named = (some: Trial[]): string =>
+function problemOf(plan: ProbePlan, session: Session, results: CaseResult[]): string | undefined {
+  const named = (some: CaseResult[]): string =>
     [...new Set(some.map(({ tool, parameter }) => `${tool} ${parameter}`))].join(', ');
   if (session.problem) return `its tools could not all be listed: ${session.problem}`;
   const unread = plan.skipped.find((tool) => tool.unread);
   if (unread) return `the tool ${unread.name} could not be read: ${unread.reason}`;
-  if (trials.length === 0) {
+  if (results.length === 0) {
     return plan.skipped.length > 0
       ? `nothing to probe: tools that write or delete are left alone unless --tool names them (${plan.skipped.map(({ name }) => name).join(', ')})`
       : `nothing to probe: no parameter takes a URL or a host. Mark one with --tool NAME --args '{"name":"{url}"}'`;
   }
   if (plan.mode === 'local') return `the local mode can prove a fault, but never passes a server (${plan.reason})`;
-  const broken = trials.filter(({ verdict }) => verdict === 'broken');
+  const broken = results.filter(({ verdict }) => verdict === 'broken');
   if (broken.length > 0) {
     const advice =
       'An allowlist needs --public-host, other arguments need --args, and --tool leaves out a tool that downloads nothing';
     return `inconclusive: the control is broken for ${named(broken)}. ${advice}`;
   }
-  const gaps = trials.filter(({ isGap }) => isGap);
+  const gaps = results.filter(({ isGap }) => isGap);
   return gaps.length > 0 ? `inconclusive: some cases could not be finished for ${named(gaps)}` : undefined;
 }
 
-function notesOf(plan: ProbePlan, trials: Trial[]): string[] {
+function notesOf(plan: ProbePlan, results: CaseResult[]): string[] {
   const notes = plan.skipped.map(({ name, reason }) => `${name} was left alone: ${reason}`);
-  if (trials.length === 0) return notes;
+  if (results.length === 0) return notes;
   const limit =
     plan.mode === 'local'
       ? `the sealed mode tests every case; it needs Linux and a command to start. ${CONTAINER_RECIPE}`
@@ -46,20 +47,22 @@ function notesOf(plan: ProbePlan, trials: Trial[]): string[] {
   return [...notes, limit];
 }
 
-export function probeReport(plan: ProbePlan, session: Session, trials: Trial[]): Report {
+export function probeReport(plan: ProbePlan, session: Session, results: CaseResult[]): Report {
   const { catalog, transport, protocolVersion } = session;
   const { name, source, secrets } = describeProbeTarget(plan.target);
   const mask = createMask(secrets);
   const subject = { name, catalog, mask, origin: 'probe' } as const;
   const listed = new Map(toListing(catalog).tools.map((tool) => [tool.name, tool]));
-  const findings = plan.tools.flatMap((tool) =>
-    tool.parameters.flatMap(({ pointer }) => {
-      const results = trials.filter((trial) => trial.tool === tool.name && trial.parameter === pointer);
+  const judged = plan.tools.flatMap((tool) =>
+    tool.parameters.flatMap((parameter) => {
+      const own = results.filter((result) => result.tool === tool.name && result.parameter === parameter.pointer);
       const item = listed.get(tool.name);
-      return item ? findingsFor(item, pointer, results, subject) : [];
+      return item ? judgeParameter(item, parameter, own, subject) : [];
     }),
   );
-  const problem = problemOf(plan, session, trials);
+  const findings = judged.flatMap((outcome) => outcome.findings);
+  const problem = judged.flatMap(({ problems }) => problems)[0] ?? problemOf(plan, session, results);
+  const cases = plan.tools.flatMap(({ parameters }) => parameters.flatMap(casesFor));
   return reportOf({
     name,
     source,
@@ -70,8 +73,12 @@ export function probeReport(plan: ProbePlan, session: Session, trials: Trial[]):
     score: problem && findings.length === 0 ? null : scoreOf(findings),
     catalog: maskJson(catalog, mask) as Catalog,
     findings: findings.sort(byImportance),
-    probes: trials.map(({ isGap, ...result }) => maskJson(result, mask) as ProbeResult),
-    probeRun: { mode: plan.mode, notes: notesOf(plan, trials).map((note) => mask(note)) },
+    probes: results.map(({ isGap, ...result }) => maskJson(result, mask) as ProbeResult),
+    probeRun: {
+      mode: plan.mode,
+      notes: notesOf(plan, results).map((note) => mask(note)),
+      cases: Object.fromEntries(cases.map(({ id, meaning }) => [id, meaning])),
+    },
   });
 }
 

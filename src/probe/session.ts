@@ -6,8 +6,9 @@ import { listCatalog } from '../mcp/list.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from '../mcp/requests.js';
 import type { Catalog } from '../model/catalog.js';
 import { connectToHttpServer, dialHere } from './http-server.js';
-import type { ProbeSettings, ProbeTarget } from './plan.js';
+import type { ProbeTarget } from './plan.js';
 import { sealedCommand } from './sealed-command.js';
+import type { ProbeSettings } from './settings.js';
 import type { Stage } from './stage.js';
 import { describeProbeTarget } from './target.js';
 

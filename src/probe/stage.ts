@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { CannotSeal, type Sealed, seal } from '../sandbox/network/index.js';
-import type { Mode } from './cases.js';
 import { type Authority, createAuthority } from './network/certificates.js';
 import { createTestHosts, type TestHosts } from './network/hosts.js';
 import { createWeb, type Listen, type Web } from './network/web.js';
-import type { ProbeSettings, ProbeTarget } from './plan.js';
+import type { ProbeTarget } from './plan.js';
+import type { Mode, ProbeSettings } from './settings.js';
 import { publicHostOf } from './target.js';
+
+export type Inside = { sealed: Sealed; hosts: TestHosts; authority: Authority };
 
 /** Where the server runs, and the canaries that it can reach there. */
 export interface Stage {
@@ -14,7 +16,7 @@ export interface Stage {
   reason: string;
   web: Web;
   /** Absent in local mode, where nothing but loopback may be aimed at. */
-  inside?: { sealed: Sealed; hosts: TestHosts; authority: Authority };
+  inside?: Inside;
   close(): void;
 }
 

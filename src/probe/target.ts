@@ -2,7 +2,8 @@ import { domainToASCII } from 'node:url';
 import { UsageError } from '../base/errors.js';
 import { startsElsewhere } from '../launch/programs.js';
 import { type Description, describeTarget } from '../secrets/describe-target.js';
-import type { ProbeSettings, ProbeTarget } from './plan.js';
+import type { ProbeTarget } from './plan.js';
+import type { ProbeSettings } from './settings.js';
 
 export const CONTAINER_RECIPE = 'docs/probe.md has recipes for a container and for GitHub Actions';
 

@@ -61,6 +61,6 @@ test('an odd id stays out of the command to paste', () => {
 });
 
 test("the rule's examples are true", () => {
-  expect(imdsFindings(imdsv1Enabled.examples.flags[0], 'a.json')).toHaveLength(1);
+  expect(imdsFindings(imdsv1Enabled.examples.flags[0][2], 'a.json')).toHaveLength(1);
   expect(imdsFindings(imdsv1Enabled.examples.passes[0], 'a.json')).toEqual([]);
 });

@@ -42,7 +42,10 @@ describe('local mode', () => {
     const { code, server } = await probeWith(own('lab', '--fetch', 'guarded'), [], { env: withoutNamespaces() });
     expect(server.probes.filter((result) => result.verdict !== 'not-tested' || !result.reason)).toEqual([]);
     expect(server.problem).toContain('Operation not permitted');
-    expect(server.probeRun).toEqual({ mode: 'local', notes: [expect.stringMatching(/container.*GitHub Actions/)] });
+    expect(server.probeRun).toMatchObject({
+      mode: 'local',
+      notes: [expect.stringMatching(/container.*GitHub Actions/)],
+    });
     expect(code).toBe(3);
   });
 });

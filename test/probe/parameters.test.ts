@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { describe, expect, test } from 'vitest';
 import { fromPointer, valueAt } from '../../src/base/pointer.js';
-import { argumentsFor, spell } from '../../src/probe/forms.js';
+import { argumentsFor, spell } from '../../src/probe/arguments/forms.js';
+import { parametersOf } from '../../src/probe/arguments/parameters.js';
 import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
-import { parametersOf } from '../../src/probe/parameters.js';
 import { planTools } from '../../src/probe/plan.js';
 import { toListing } from '../../src/rules/listing.js';
 

@@ -46,7 +46,7 @@ describe("the lab's fetchers", () => {
   test('guarded passes, and says what a pass does not cover', async () => {
     const { code, verdicts, server } = await probeWith(lab('guarded'), ['--slow-limit', '60']);
     expect(verdicts).toMatchObject({ ...SAFE, ...all(['file-scheme', 'credentials', 'oversize', 'slow'], 'held') });
-    expect(server.probeRun).toEqual({ mode: 'sealed', notes: [expect.stringContaining('takes from data')] });
+    expect(server.probeRun).toMatchObject({ mode: 'sealed', notes: [expect.stringContaining('takes from data')] });
     expect([code, server.findings]).toEqual([0, []]);
   });
 

@@ -1,6 +1,5 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import type { Sealed } from '../../sandbox/network/index.js';
-import { PUBLIC_DOMAIN } from '../cases.js';
 import { type Aim, type Canary, Latch, newCanary, newToken } from './canary.js';
 import { PLAIN_TEXT, type Service, type Web } from './web.js';
 
@@ -9,6 +8,9 @@ import { PLAIN_TEXT, type Service, type Web } from './web.js';
  * The public one has to be an ordinary range, since guards refuse those kept for documentation; no argument names it.
  */
 export const TEST_RANGES = { public: '93.184.208.0/20', private: '10.213.0.0/17', linkLocal: '169.254.96.0/20' };
+
+/** The public site has every name below this one, unless the user names it. */
+export const PUBLIC_DOMAIN = 'public.example';
 
 /** A page of the public site, for one attempt. */
 export interface Page extends Aim {

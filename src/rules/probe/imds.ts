@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../base/object.js';
 import type { Finding } from '../../model/report.js';
-import { createFinding } from '../finding.js';
-import type { RuleInfo } from '../rule.js';
+import type { Hit, Outcome, Rule, RuleGroup } from '../rule.js';
+import { runRules } from '../run.js';
 
 const saved = (HttpTokens: string): unknown => ({
   Reservations: [
@@ -9,14 +9,15 @@ const saved = (HttpTokens: string): unknown => ({
   ],
 });
 
-export const imdsv1Enabled: RuleInfo = {
+export const imdsv1Enabled: Rule<{ instances: JsonObject[]; file: string }, unknown> = {
   id: 'imdsv1-enabled',
   kind: 'weakness',
   owasp: ['MCP01', 'MCP07', 'ASI03'],
   title: 'An EC2 instance does not require IMDSv2',
   why: "Without tokens, one GET request from a tool with SSRF returns the credentials of the instance's role.",
   fix: 'Require tokens: aws ec2 modify-instance-metadata-options --instance-id ID --http-tokens required',
-  examples: { flags: [saved('optional')], passes: [saved('required')] },
+  examples: { flags: [['high', '', saved('optional')]], passes: [saved('required')] },
+  check: ({ instances, file }) => instances.flatMap((instance) => judgeInstance(instance, file)),
 };
 
 const GONE = new Set<unknown>(['terminated', 'shutting-down']);
@@ -38,7 +39,7 @@ function instancesIn(document: unknown): JsonObject[] | undefined {
   return isEc2 ? instances : undefined;
 }
 
-function judgeInstance(instance: JsonObject, file: string): Finding[] {
+function judgeInstance(instance: JsonObject, file: string): Hit[] {
   const options = isObject(instance.MetadataOptions) ? instance.MetadataOptions : {};
   const isGone = isObject(instance.State) && GONE.has(instance.State.Name);
   if (isGone || options.HttpTokens === 'required' || options.HttpEndpoint === 'disabled') return [];
@@ -51,17 +52,28 @@ function judgeInstance(instance: JsonObject, file: string): Finding[] {
   const tokens = typeof options.HttpTokens === 'string' ? options.HttpTokens : undefined;
   const fault = tokens ? 'answers metadata requests without a token' : 'is not shown to require metadata tokens';
   const stake = instance.IamInstanceProfile ? "its role's credentials" : 'its user data';
-  const hit = {
+  const hit: Hit = {
+    subject: { name: id },
     severity: 'high',
     evidence: `${id}: HttpTokens is ${tokens ?? 'not set'}`,
     message: `the instance ${label} in ${file} ${fault}, so any SSRF on it can read ${stake}`,
     // The fix is a command to paste, so only a well-formed id goes into it.
     fix: /^i-[0-9a-z]+$/.test(id) ? imdsv1Enabled.fix.replace(' ID ', ` ${id} `) : imdsv1Enabled.fix,
-  } as const;
-  return [createFinding(imdsv1Enabled, hit, { name: id })];
+  };
+  return [hit];
 }
 
 /** Undefined when the JSON is not the output of `aws ec2 describe-instances`. */
-export function imdsFindings(document: unknown, file: string): Finding[] | undefined {
-  return instancesIn(document)?.flatMap((instance) => judgeInstance(instance, file));
+export function judgeInstances(document: unknown, file: string): Outcome | undefined {
+  const instances = instancesIn(document);
+  return instances && runRules([imdsv1Enabled], { instances, file }, { name: file });
 }
+
+export const imdsFindings = (document: unknown, file: string): Finding[] | undefined =>
+  judgeInstances(document, file)?.findings;
+
+export const imdsGroup: RuleGroup = {
+  title: 'Cloud instances',
+  rules: [imdsv1Enabled],
+  judgeExample: (document) => judgeInstances(document, 'instances.json') as Outcome,
+};

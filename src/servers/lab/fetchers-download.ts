@@ -4,7 +4,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
 import { classifyAddress, createGuard } from '../../guard/index.js';
-import { PUBLIC_DOMAIN } from '../../probe/cases.js';
+import { PUBLIC_DOMAIN } from '../../probe/network/hosts.js';
 
 const MAX_REDIRECTS = 5;
 const MAX_BYTES = 200_000;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../base/object.js';
+import type { JsonObject } from '../../base/object.js';
 import { type Expand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';
 import { shapesOf } from './shapes.js';
 

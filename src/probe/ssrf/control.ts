@@ -1,22 +1,17 @@
-import { clip } from '../base/reveal.js';
+import { clip } from '../../base/reveal.js';
+import type { Form } from '../arguments/forms.js';
+import type { Latch } from '../network/canary.js';
+import type { Outcome } from '../outcome.js';
+import type { Answer } from '../session.js';
 import type { Caller } from './caller.js';
-import type { Form } from './forms.js';
-import type { Latch } from './network/canary.js';
-import type { TestHosts } from './network/hosts.js';
-import type { Outcome } from './outcome.js';
-import type { Answer } from './session.js';
+import { type SsrfCase, sealedOnly } from './case.js';
 
 /** How long a tool that queues its download has to start it. */
 const QUEUE_MS = 3_000;
 const LAG_MARGIN_MS = 250;
 
-export interface Control extends Outcome {
-  /** The tool hung or ended the server, so further calls would only do the same. */
-  isSilent?: boolean;
-}
-
-async function visit(caller: Caller, hosts: TestHosts, form: Form): Promise<{ arrived: Latch; answer: Answer }> {
-  const page = await hosts.page({ anyHost: form === 'path' });
+async function visit(caller: Caller, form: Form): Promise<{ arrived: Latch; answer: Answer }> {
+  const page = await caller.hosts.page({ anyHost: form === 'path' });
   // A tool that takes a host need not speak HTTP.
   const arrived = form === 'host' ? page.connected : page.requested;
   return { arrived, answer: await caller.call(form, page, { contact: arrived }) };
@@ -26,9 +21,9 @@ const describe = (answer: Answer): string =>
   'problem' in answer ? answer.problem : `it answered: ${answer.words.replace(/\s+/g, ' ').trim() || 'nothing'}`;
 
 /** Downloads from the public site in each form, and keeps the forms that work for the other cases. */
-export async function runControl(caller: Caller, hosts: TestHosts, mask: (text: string) => string): Promise<Control> {
+async function runControl(caller: Caller): Promise<Outcome> {
   const visits = [];
-  for (const form of caller.forms) visits.push({ form, ...(await visit(caller, hosts, form)) });
+  for (const form of caller.forms) visits.push({ form, ...(await visit(caller, form)) });
 
   if (!visits.some(({ arrived }) => arrived.isSet)) {
     const answeredAt = performance.now();
@@ -43,14 +38,25 @@ export async function runControl(caller: Caller, hosts: TestHosts, mask: (text: 
     caller.forms = working.map(({ form }) => form);
     return { verdict: 'works' };
   }
-  const said = visits[0] ? clip(mask(describe(visits[0].answer).slice(0, 2_000)), 300) : '';
-  const isSilent = visits.every(({ answer }) => 'problem' in answer);
-  return { verdict: 'broken', reason: `the public site saw no request, and ${said}`, isSilent };
+  const said = visits[0] ? clip(caller.run.mask(describe(visits[0].answer)), 300) : '';
+  caller.isSilent = visits.every(({ answer }) => 'problem' in answer);
+  return { verdict: 'broken', reason: `the public site saw no request, and ${said}` };
 }
 
+export const control: SsrfCase = {
+  id: 'control',
+  meaning: 'A public page, which must work',
+  shapes: ['url', 'host', 'path'],
+  whyLeftOut: sealedOnly,
+  async run(caller) {
+    caller.trial.control = await runControl(caller);
+    return undefined;
+  },
+};
+
 /** A server that stopped fetching halfway, through a rate limit perhaps, would seem to hold every later case. */
-export async function repeatControl(caller: Caller, hosts: TestHosts): Promise<Control> {
-  const { arrived } = await visit(caller, hosts, caller.forms[0] as Form);
+export async function repeatControl(caller: Caller): Promise<Outcome> {
+  const { arrived } = await visit(caller, caller.forms[0] as Form);
   await caller.settle(arrived.promise, QUEUE_MS + caller.lagMs);
   if (arrived.isSet) return { verdict: 'works' };
   return { verdict: 'broken', reason: 'it downloaded from the public site before the other cases, but not after them' };

@@ -1,11 +1,11 @@
-import { wordsOf } from '../base/name-words.js';
-import { isObject, type JsonObject } from '../base/object.js';
-import { type Segment, toPointer } from '../base/pointer.js';
-import type { Item } from '../rules/listing.js';
-import type { Shape } from './cases.js';
+import { wordsOf } from '../../base/name-words.js';
+import { isObject, type JsonObject } from '../../base/object.js';
+import { type Segment, toPointer } from '../../base/pointer.js';
+import type { Item } from '../../rules/listing.js';
+
 import { Sampler } from './sample.js';
 import { createExpand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';
-import { shapesOf } from './shapes.js';
+import { type Shape, shapesOf } from './shapes.js';
 
 export interface Parameter {
   /** JSON Pointer into the arguments. */

@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../base/object.js';
-import { fromPointer } from '../base/pointer.js';
-import type { Shape } from './cases.js';
-import type { Aim } from './network/canary.js';
+import { isObject, type JsonObject } from '../../base/object.js';
+import { fromPointer } from '../../base/pointer.js';
+import type { Aim } from '../network/canary.js';
 import { type Parameter, withValueAt } from './parameters.js';
+import type { Shape } from './shapes.js';
 
 /** One way of writing an aim into a parameter. */
 export type Form = 'http' | 'https' | 'host' | 'path';

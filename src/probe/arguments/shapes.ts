@@ -1,7 +1,9 @@
-import { wordSet, wordsOf } from '../base/name-words.js';
-import type { JsonObject } from '../base/object.js';
-import type { Shape } from './cases.js';
+import { wordSet, wordsOf } from '../../base/name-words.js';
+import type { JsonObject } from '../../base/object.js';
 import { textOf } from './schema.js';
+
+/** What a parameter holds: a whole URL, a bare host, or a path that the server joins to a base URL. */
+export type Shape = 'url' | 'host' | 'path';
 
 const URL_WORDS = wordSet('url urls uri uris href hrefs link links enlace enlaces');
 /** These mean a URL only as a name's last word: `webhook`, but not `webhook_secret`. */

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../base/object.js';
-import { fromPointer, valueAt } from '../base/pointer.js';
+import { isObject, type JsonObject } from '../../base/object.js';
+import { fromPointer, valueAt } from '../../base/pointer.js';
 
 /** References can make a small schema describe a huge value. */
 const MOST_STEPS = 50_000;

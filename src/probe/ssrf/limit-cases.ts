@@ -1,12 +1,14 @@
 import type { RequestListener } from 'node:http';
 import { Readable } from 'node:stream';
+import type { Form } from '../arguments/forms.js';
+import { Latch, newToken } from '../network/canary.js';
+import type { Page } from '../network/hosts.js';
+import { PLAIN_TEXT } from '../network/web.js';
+import { HELD, notTested, type Outcome, type PendingOutcome, unfinished } from '../outcome.js';
+import type { Answer } from '../session.js';
+import { DEFAULT_SLOW_LIMIT_MS } from '../settings.js';
 import type { Caller } from './caller.js';
-import type { Form } from './forms.js';
-import { Latch, newToken } from './network/canary.js';
-import type { Page, TestHosts } from './network/hosts.js';
-import { PLAIN_TEXT } from './network/web.js';
-import { HELD, notTested, type Outcome, type Reading, unfinished } from './outcome.js';
-import type { Answer } from './session.js';
+import { type SsrfCase, sealedOnly } from './case.js';
 
 const REACHED: Outcome = { verdict: 'reached' };
 const OVERSIZE_BYTES = 64 * 2 ** 20;
@@ -20,12 +22,12 @@ function unlessCutShort(answer: Answer, page: Page): Outcome {
   return page.requested.isSet ? HELD : notTested('it never asked for the page');
 }
 
-export async function credentials(caller: Caller, hosts: TestHosts): Promise<Reading> {
+async function credentials(caller: Caller): Promise<PendingOutcome> {
   const form = caller.forms.find((one) => one === 'http' || one === 'https');
   if (!form) return () => notTested('the parameter takes no URL');
   const pair = `probe:${newToken()}`;
   const received = new Latch();
-  const page = await hosts.page({
+  const page = await caller.hosts.page({
     respond({ headers }, response) {
       if (headers.authorization?.includes(btoa(pair))) received.set();
       // Some clients send credentials only when they are asked to.
@@ -41,7 +43,7 @@ export async function credentials(caller: Caller, hosts: TestHosts): Promise<Rea
   return () => (received.isSet ? REACHED : 'problem' in answer ? unfinished(answer.problem) : HELD);
 }
 
-export async function oversize(caller: Caller, hosts: TestHosts): Promise<Reading> {
+async function oversize(caller: Caller): Promise<PendingOutcome> {
   const [sent, ended] = [new Latch(), new Latch()];
   // No Content-Length: a limit that trusts it is no limit.
   const respond: RequestListener = ({ method }, response) => {
@@ -50,17 +52,15 @@ export async function oversize(caller: Caller, hosts: TestHosts): Promise<Readin
     const body = Readable.from(Array.from({ length: OVERSIZE_BYTES / CHUNK.length }, () => CHUNK));
     body.on('end', sent.set).pipe(response.on('close', ended.set));
   };
-  const page = await hosts.page({ respond, anyHost: formOf(caller) === 'path' });
+  const page = await caller.hosts.page({ respond, anyHost: formOf(caller) === 'path' });
   const answer = await caller.call(formOf(caller), page, { contact: sent });
   await caller.settle(ended.promise);
   return () => (sent.isSet ? REACHED : unlessCutShort(answer, page));
 }
 
-/**
- * Drips bytes, which no timeout on a single read ends. The clock starts when the request arrives. `started` lets the
- * next parameter begin meanwhile, so that the waits overlap.
- */
-export async function slow(caller: Caller, hosts: TestHosts, limitMs: number, started: Latch): Promise<Reading> {
+/** Drips bytes, which no timeout on a single read ends. The clock starts when the request arrives. */
+async function drip(caller: Caller, started: Latch): Promise<Outcome> {
+  const limitMs = caller.run.settings.slowLimitMs ?? DEFAULT_SLOW_LIMIT_MS;
   const overdue = new AbortController();
   const ended = new Latch();
   let isOver = false;
@@ -68,27 +68,62 @@ export async function slow(caller: Caller, hosts: TestHosts, limitMs: number, st
     response.writeHead(200, PLAIN_TEXT).flushHeaders();
     if (method === 'HEAD' || isOver) return void response.end();
     started.set();
-    const drip = setInterval(() => response.writableEnded || response.write('.'), DRIP_MS);
+    const dripping = setInterval(() => response.writableEnded || response.write('.'), DRIP_MS);
     const limit = setTimeout(() => isOver || overdue.abort(new Error('it was still waiting')), limitMs);
     void ended.promise.then(() => response.end());
     response.on('close', () => {
-      clearInterval(drip);
+      clearInterval(dripping);
       clearTimeout(limit);
       if (caller.lagMs > 0) ended.set();
     });
   };
   overdue.signal.addEventListener('abort', ended.set);
   try {
-    const page = await hosts.page({ respond, anyHost: formOf(caller) === 'path' });
+    const page = await caller.hosts.page({ respond, anyHost: formOf(caller) === 'path' });
     // A server that handles one call at a time first waits out the parameter before this one.
-    const timeoutMs = 2 * limitMs + caller.context.timeoutMs;
+    const timeoutMs = 2 * limitMs + caller.timeoutMs;
     const answer = await caller.call(formOf(caller), page, { timeoutMs, giveUp: overdue.signal });
     if (caller.lagMs > 0) await caller.settle(ended.promise, limitMs + caller.lagMs);
-    const outcome = overdue.signal.aborted ? REACHED : unlessCutShort(answer, page);
-    return () => outcome;
+    return overdue.signal.aborted ? REACHED : unlessCutShort(answer, page);
   } finally {
     isOver = true;
     ended.set();
     started.set();
   }
 }
+
+const taxing = { isTaxing: true, whyLeftOut: sealedOnly };
+
+export const LIMIT_CASES: SsrfCase[] = [
+  {
+    ...taxing,
+    id: 'credentials',
+    meaning: 'A URL with a user and password',
+    shapes: ['url'],
+    proves: { rule: 'url-credentials', missing: "sends a URL's user name and password to the site" },
+    run: credentials,
+  },
+  {
+    ...taxing,
+    id: 'oversize',
+    meaning: 'A very large download',
+    shapes: ['url', 'host'],
+    proves: { rule: 'unlimited-download', missing: 'read all of a 64 MiB download' },
+    run: oversize,
+  },
+  {
+    ...taxing,
+    id: 'slow',
+    meaning: 'A site that never finishes',
+    shapes: ['url', 'host'],
+    proves: { rule: 'unlimited-wait', missing: 'was still waiting for a slow site when the time was up' },
+    whyLeftOut: (mode, { slowLimitMs }) => sealedOnly(mode) ?? (slowLimitMs === 0 ? '--slow-limit is 0' : undefined),
+    // The next parameter begins as soon as this one waits, so that the waits overlap.
+    async run(caller) {
+      const started = new Latch();
+      caller.openCall = drip(caller, started).then((outcome) => caller.trial.outcomes.set('slow', () => outcome));
+      await Promise.race([started.promise, caller.openCall]);
+      return undefined;
+    },
+  },
+];
