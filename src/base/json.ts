@@ -66,10 +66,18 @@ function indented(value: unknown, levels: number, margin: string): string {
 
 const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+function withHiddenEscaped(json: string): string {
+  return json.replace(/[^\n -~]+/g, (run) => run.replace(INVISIBLE, (hidden) => hidden.replace(/./gs, escapeUnit)));
+}
+
 /** Indented JSON that is safe to print, and at most about three times its compact size however deep it is. */
 export function stringifyJson(value: unknown): string {
   const levels = levelsToIndent(value);
   const text = levels === Infinity ? JSON.stringify(value, null, 2) : indented(value, levels, '\n');
-  const escapeHidden = (run: string): string => run.replace(INVISIBLE, (hidden) => hidden.replace(/./gs, escapeUnit));
-  return `${text.replace(/[^\n -~]+/g, escapeHidden)}\n`;
+  return `${withHiddenEscaped(text)}\n`;
+}
+
+/** Compact JSON that is safe to print, for a line of a log. It has no newline. */
+export function stringifyLine(value: unknown): string {
+  return withHiddenEscaped(JSON.stringify(value));
 }

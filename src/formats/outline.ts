@@ -136,5 +136,3 @@ export function abridge(text: string, kept: number): string {
 export function isNotable({ kind, severity, origin }: Finding): boolean {
   return kind !== 'capability' || atLeast(severity, 'high') || origin !== 'rule';
 }
-
-export { groupBy } from '../base/group.js';

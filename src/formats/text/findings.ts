@@ -5,6 +5,8 @@ import { describeLocation, placeOf } from '../outline.js';
 import { diffLines, excerptLines } from './excerpt.js';
 import { paint, type Style, wrap } from './style.js';
 
+type Source = Pick<ServerReport, 'catalog' | 'review'> | undefined;
+
 const PLACES_SHOWN = 12;
 const LONGEST_DECODED = 600;
 
@@ -19,7 +21,7 @@ function note(text: string, style: Style): string[] {
 type Some = [Finding, ...Finding[]];
 
 /** Findings on the same words, which are shown once. */
-function block(findings: Some, server: ServerReport | undefined, style: Style): string[] {
+function block(findings: Some, server: Source, style: Style): string[] {
   const [first] = findings;
   const { location, diff } = first;
   const place = [reveal(placeOf(first)), location && style.colors.dim(reveal(describeLocation(location)))];
@@ -64,7 +66,7 @@ function gather(findings: Finding[], keyOf: (finding: Finding) => unknown[]): So
 }
 
 /** The findings are in the order of importance, and so are their blocks. */
-export function findingLines(findings: Finding[], server: ServerReport | undefined, style: Style): string[] {
+export function findingLines(findings: Finding[], server: Source, style: Style): string[] {
   const isGrouped = ({ kind, origin, pointer }: Finding): boolean =>
     kind === 'capability' && origin === 'rule' && pointer !== '';
   const blocks = gather(
