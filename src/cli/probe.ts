@@ -1,8 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/object.js';
-import { type ProbePlan, type ProbeProgress, type ProbeTarget, planAndProbe } from '../probe/index.js';
+import { reveal } from '../base/reveal.js';
+import { type ProbeProgress, type ProbeTarget, probeServer, type Questions } from '../probe/index.js';
 import { planLines } from '../probe/plan-text.js';
+import { reportOf } from '../probe/report.js';
 import { DEFAULT_SLOW_LIMIT_MS } from '../probe/settings.js';
 import { addConnectionFlags, type ConnectionFlags } from './flags.js';
 import { type DisplayedProgress, showProgress } from './progress.js';
@@ -11,6 +13,7 @@ import { canAsk, confirm, untilInterrupted } from './terminal.js';
 
 interface ProbeFlags extends ConnectionFlags, ReportFlags {
   tool?: string[];
+  skipTool?: string[];
   args?: JsonObject;
   publicHost?: string;
   slowLimit: number;
@@ -19,6 +22,8 @@ interface ProbeFlags extends ConnectionFlags, ReportFlags {
 }
 
 const LONGEST_SLOW_LIMIT = 3_600;
+
+const addName = (name: string, earlier: string[] = []): string[] => [...earlier, name];
 
 function parseSlowLimit(value: string): number {
   const seconds = Number(value.match(/^([\d.]+)s?$/i)?.[1]);
@@ -63,11 +68,8 @@ export function configure(command: Command, afterDashes: string[]): void {
   command
     .usage('[options] [url] [-- command...]')
     .argument('[url]', 'a loopback URL; with a command too, the URL at which that command serves')
-    .option(
-      '--tool <name>',
-      'probe only this tool, even if it writes or deletes (repeatable)',
-      (name: string, earlier: string[] = []) => [...earlier, name],
-    )
+    .option('--tool <name>', 'probe only this tool, even if it writes or deletes (repeatable)', addName)
+    .option('--skip-tool <name>', 'leave this tool out on purpose (repeatable)', addName)
     .option('--args <json>', 'values for other arguments; "{url}" marks one that takes a URL', parseArguments)
     .option('--public-host <name>', "the name of the test network's public site, for a server with an allowlist")
     .option(
@@ -78,31 +80,34 @@ export function configure(command: Command, afterDashes: string[]): void {
     )
     .option('--local', 'use no namespace, and test only the loopback cases')
     .option('--name <name>', 'what to call the server in the report');
-  addReportFlags(addConnectionFlags(command, 'call the tools without asking')).action(
+  addReportFlags(addConnectionFlags(command, 'install and call without asking')).action(
     (url: string | undefined, flags: ProbeFlags) =>
       untilInterrupted(async (signal) => {
         let progress = showProgress();
-        async function ask(plan: ProbePlan): Promise<boolean> {
-          if (flags.yes) return true;
+        async function ask(lines: string[], question: string): Promise<boolean> {
           progress.stop();
           progress = showProgress();
-          process.stderr.write(`${planLines(plan).join('\n')}\n`);
-          return canAsk() && confirm('Call these tools?', signal);
+          process.stderr.write(`${lines.join('\n')}\n`);
+          return canAsk() && confirm(question, signal);
         }
+        const questions: Questions = {
+          confirmInstall: (packages) =>
+            ask([reveal(`This fetches ${packages.join(', ')}, runs its install scripts and starts it.`)], 'Go on?'),
+          confirmCalls: (plan) => ask(planLines(plan), 'Call these tools?'),
+        };
         const options = {
           signal,
           onProgress: (step: ProbeProgress) => progress.update(forDisplay(step)),
           tools: flags.tool,
+          skipTools: flags.skipTool,
           args: flags.args,
           publicHost: flags.publicHost,
           local: flags.local,
           slowLimitMs: flags.slowLimit * 1000,
           timeoutMs: flags.timeout * 1000,
         };
-        const report = await planAndProbe(targetOf(url, afterDashes, flags), options, ask).finally(() =>
-          progress.stop(),
-        );
-        await finishWith(report, flags);
+        const probed = probeServer(targetOf(url, afterDashes, flags), options, flags.yes ? {} : questions);
+        await finishWith(reportOf(await probed.finally(() => progress.stop())), flags);
       }),
   );
 }

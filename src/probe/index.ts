@@ -1,8 +1,9 @@
 import { messageOf, UsageError } from '../base/errors.js';
-import type { Report } from '../model/report.js';
+import { packagesLaunchedBy } from '../launch/packages.js';
+import type { Report, ServerReport } from '../model/report.js';
 import { createMask } from '../secrets/mask.js';
 import { type ProbePlan, type ProbeTarget, planTools } from './plan.js';
-import { probeReport, unprobedReport } from './report.js';
+import { probeReport, reportOf, unprobedReport } from './report.js';
 import { openSession, type Session } from './session.js';
 import type { Mode, ProbeSettings } from './settings.js';
 import { openStage, type Stage } from './stage.js';
@@ -37,7 +38,7 @@ async function withServer<T>(
   checkTarget(target);
   signal?.throwIfAborted();
   const stage = await openStage(target, settings, mode);
-  const { name, source, secrets } = describeProbeTarget(target);
+  const { name, source, secrets } = describeProbeTarget(target, settings);
   let session: Session | undefined;
   try {
     session = await openSession(target, stage, { ...settings, signal, onPhase: (phase) => onProgress?.({ phase }) });
@@ -48,24 +49,30 @@ async function withServer<T>(
     return await use({ plan, session, stage });
   } catch (error) {
     signal?.throwIfAborted();
-    throw error instanceof UsageError ? error : new Error(createMask(secrets)(messageOf(error)));
+    throw new (error instanceof UsageError ? UsageError : Error)(createMask(secrets)(messageOf(error)));
   } finally {
     await session?.close();
     stage.close();
   }
 }
 
-async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<Report> {
-  const mask = createMask(describeProbeTarget(plan.target).secrets);
+async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<ServerReport> {
+  const mask = createMask(describeProbeTarget(plan.target, plan.settings).secrets);
   const run = { session, stage, settings: plan.settings, signal, mask };
   return probeReport(
     plan,
     session,
-    await runTrials(plan.tools, run, (step) => onProgress?.({ phase: 'calling', ...step })),
+    await runTrials(plan.tools, run, (step) =>
+      onProgress?.({ phase: 'calling', ...step, tool: mask(step.tool), parameter: mask(step.parameter) }),
+    ),
   );
 }
 
-function orFailed(target: ProbeTarget, signal: AbortSignal | undefined, report: Promise<Report>): Promise<Report> {
+function orFailed(
+  target: ProbeTarget,
+  signal: AbortSignal | undefined,
+  report: Promise<ServerReport>,
+): Promise<ServerReport> {
   return report.catch((error) => {
     if (signal?.aborted || error instanceof UsageError) throw error;
     return unprobedReport(target, 'failed', error);
@@ -94,22 +101,39 @@ export function probe(plan: ProbePlan, options: ProbeOptions = {}): Promise<Repo
     const reason = mode === plan.mode ? plan.reason : opened.plan.reason;
     return carryOut({ ...opened, plan: { ...plan, mode, reason, skipped: [...skipped, ...dropped] } }, options);
   });
-  return orFailed(plan.target, signal, report);
+  return orFailed(plan.target, signal, report).then(reportOf);
 }
 
-/** `planProbe` and `probe` with one start of the server, and a question between them. */
-export function planAndProbe(
+/** The packages that starting a target would fetch. Their install scripts then run, before any tool can be listed. */
+export function packagesFetchedBy(target: ProbeTarget): string[] {
+  const mask = createMask(describeProbeTarget(target).secrets);
+  return 'command' in target
+    ? packagesLaunchedBy([target.command, ...(target.args ?? [])]).map(({ spec }) => mask(spec))
+    : [];
+}
+
+/** Each is taken as answered with a yes when it is absent. */
+export interface Questions {
+  confirmInstall?(packages: string[]): Promise<boolean>;
+  confirmCalls?(plan: ProbePlan): Promise<boolean>;
+}
+
+/** `planProbe` and `probe` with one start of the server. It rejects only for wrong usage, or when aborted. */
+export async function probeServer(
   target: ProbeTarget,
   options: PlanOptions,
-  confirm: (plan: ProbePlan) => Promise<boolean>,
-): Promise<Report> {
-  const report = withServer(target, options, undefined, async (opened) => {
-    if (opened.plan.tools.length === 0 || (await confirm(opened.plan))) return carryOut(opened, options);
-    return unprobedReport(
-      target,
-      'not-connected',
-      'no tool was called, because the plan was not confirmed. Pass --yes',
-    );
-  });
+  questions: Questions = {},
+): Promise<ServerReport> {
+  const declined = (what: string): ServerReport => unprobedReport(target, 'not-connected', `${what}. Pass --yes`);
+  checkTarget(target);
+  const packages = packagesFetchedBy(target);
+  if (packages.length > 0 && (await questions.confirmInstall?.(packages)) === false) {
+    return declined('nothing was fetched or started, because the installation was not confirmed');
+  }
+  const report = withServer(target, options, undefined, async (opened) =>
+    opened.plan.tools.length > 0 && (await questions.confirmCalls?.(opened.plan)) === false
+      ? declined('no tool was called, because the plan was not confirmed')
+      : carryOut(opened, options),
+  );
   return orFailed(target, options.signal, report);
 }

@@ -5,10 +5,11 @@ import { describeProbeTarget } from './target.js';
 
 /** A plan as the user must see it before any tool is called. */
 export function planLines(plan: ProbePlan): string[] {
-  const mask = createMask(describeProbeTarget(plan.target).secrets);
+  const mask = createMask(describeProbeTarget(plan.target, plan.settings).secrets);
+  const short = (text: string): string => clip(mask(text), 200);
   const calls = plan.tools.flatMap(({ name, parameters }) =>
     parameters.flatMap((parameter) => [
-      `  ${clip(name, 200)} ${clip(parameter.pointer, 200)}`,
+      `  ${short(name)} ${short(parameter.pointer)}`,
       `    arguments  ${clip(JSON.stringify(maskJson(parameter.arguments, mask)), 2_000)}`,
       `    cases      ${parameter.cases.join(', ')}`,
     ]),
@@ -18,6 +19,6 @@ export function planLines(plan: ProbePlan): string[] {
     `  ${plan.mode} mode: ${plan.reason}`,
     ...(plan.mode === 'local' ? ['  The server keeps its real network, so whatever else these tools do is real.'] : []),
     ...calls,
-    ...plan.skipped.map(({ name, reason }) => `  ${clip(name, 200)} is left alone: ${reason}`),
+    ...plan.skipped.map(({ name, reason }) => `  ${short(name)} is left alone: ${reason}`),
   ].map((line) => reveal(mask(line)));
 }

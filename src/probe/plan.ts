@@ -1,6 +1,5 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/object.js';
-import { clip } from '../base/reveal.js';
 import type { Catalog } from '../model/catalog.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
 import { type Item, toListing } from '../rules/listing.js';
@@ -34,8 +33,8 @@ export interface ProbePlan {
   reason: string;
   /** Empty when there is nothing to probe. */
   tools: PlannedTool[];
-  /** Tools that may take a URL, and are left alone. With one that is `unread`, the run cannot pass. */
-  skipped: { name: string; reason: string; unread?: boolean }[];
+  /** Tools that are left alone. With one that the user did not leave out, which `isGap`, the run cannot pass. */
+  skipped: { name: string; reason: string; isGap?: boolean }[];
 }
 
 function riskOf(tool: Item): string | undefined {
@@ -56,21 +55,24 @@ function overridesFor(tool: Item, { args = {}, tools = [] }: ProbeSettings): Jso
 }
 
 export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings): Pick<ProbePlan, 'tools' | 'skipped'> {
-  const { tools: named = [] } = settings;
+  const { tools: named = [], skipTools = [] } = settings;
   // A call cannot tell two tools of one name apart, so a risk in either counts for both.
   const all = toListing(catalog).tools.filter((tool) => typeof tool.value.name === 'string');
   const listed = new Map(all.map((tool) => [tool.name, tool]));
   const risks = new Map(all.map((tool) => [tool.name, riskOf(tool)] as const).filter(([, risk]) => risk));
-  const unknown = named.find((name) => !listed.has(name));
+  const unknown = [...named, ...skipTools].find((name) => !listed.has(name));
   if (unknown !== undefined) {
-    throw new UsageError(
-      `the server has no tool ${unknown}. It has: ${clip([...listed.keys()].join(', '), 400) || 'none'}`,
-    );
+    const names = [...listed.keys()].slice(0, 30).join(', ');
+    throw new UsageError(`the server has no tool ${unknown}. It has: ${names || 'none'}`);
   }
 
   const plan: Pick<ProbePlan, 'tools' | 'skipped'> = { tools: [], skipped: [] };
   for (const [name, tool] of listed) {
     if (named.length > 0 && !named.includes(name)) continue;
+    if (skipTools.includes(name)) {
+      plan.skipped.push({ name, reason: '--skip-tool names it' });
+      continue;
+    }
     try {
       const parameters = parametersOf(tool, overridesFor(tool, settings)).map((parameter) => ({
         ...parameter,
@@ -78,10 +80,10 @@ export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings)
       }));
       if (parameters.length === 0) continue;
       const risk = named.length === 0 && risks.get(name);
-      if (risk) plan.skipped.push({ name, reason: `${risk}; name it with --tool to probe it` });
+      if (risk) plan.skipped.push({ name, reason: risk, isGap: true });
       else plan.tools.push({ name, parameters });
     } catch (error) {
-      plan.skipped.push({ name, reason: messageOf(error), unread: true });
+      plan.skipped.push({ name, reason: messageOf(error), isGap: true });
     }
   }
   const count = plan.tools.flatMap((tool) => tool.parameters).length;

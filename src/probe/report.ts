@@ -1,8 +1,10 @@
+import path from 'node:path';
 import { messageOf } from '../base/errors.js';
 import type { Catalog } from '../model/catalog.js';
 import type { ProbeResult } from '../model/probe.js';
 import type { Report, ServerReport } from '../model/report.js';
 import { scoreOf } from '../model/score.js';
+import { serverId } from '../model/server-id.js';
 import { byImportance } from '../model/severity.js';
 import { toListing } from '../rules/listing.js';
 import { createMask, maskJson } from '../secrets/mask.js';
@@ -13,24 +15,32 @@ import type { Session } from './session.js';
 import { CONTAINER_RECIPE, describeProbeTarget } from './target.js';
 import type { CaseResult } from './trials.js';
 
-const reportOf = (server: ServerReport): Report => ({ version: 1, findings: [], servers: [server] });
+export function reportOf(server: ServerReport): Report {
+  return { version: 1, createdAt: new Date().toISOString(), findings: [], servers: [server] };
+}
+
+function identityOf(target: ProbeTarget): Pick<ServerReport, 'id' | 'subject' | 'name' | 'source'> {
+  const { name, source } = describeProbeTarget(target);
+  const folder = 'command' in target ? path.resolve(target.cwd ?? '') : undefined;
+  return { id: serverId(source, folder), subject: 'server', name, source };
+}
 
 function problemOf(plan: ProbePlan, session: Session, results: CaseResult[]): string | undefined {
   const named = (some: CaseResult[]): string =>
     [...new Set(some.map(({ tool, parameter }) => `${tool} ${parameter}`))].join(', ');
   if (session.problem) return `its tools could not all be listed: ${session.problem}`;
-  const unread = plan.skipped.find((tool) => tool.unread);
-  if (unread) return `the tool ${unread.name} could not be read: ${unread.reason}`;
+  const leftOut = plan.skipped.filter(({ isGap }) => isGap).map(({ name, reason }) => `${name} (${reason})`);
+  if (leftOut.length > 0) {
+    return `not probed: ${leftOut.join(', ')}. --tool NAME calls a tool all the same, and --skip-tool NAME leaves it out on purpose`;
+  }
   if (results.length === 0) {
-    return plan.skipped.length > 0
-      ? `nothing to probe: tools that write or delete are left alone unless --tool names them (${plan.skipped.map(({ name }) => name).join(', ')})`
-      : `nothing to probe: no parameter takes a URL or a host. Mark one with --tool NAME --args '{"name":"{url}"}'`;
+    return `nothing to probe: no parameter takes a URL or a host. Mark one with --tool NAME --args '{"name":"{url}"}'`;
   }
   if (plan.mode === 'local') return `the local mode can prove a fault, but never passes a server (${plan.reason})`;
   const broken = results.filter(({ verdict }) => verdict === 'broken');
   if (broken.length > 0) {
     const advice =
-      'An allowlist needs --public-host, other arguments need --args, and --tool leaves out a tool that downloads nothing';
+      'An allowlist needs --public-host, other arguments need --args, and --skip-tool leaves out a tool that downloads nothing';
     return `inconclusive: the control is broken for ${named(broken)}. ${advice}`;
   }
   const gaps = results.filter(({ isGap }) => isGap);
@@ -47,9 +57,9 @@ function notesOf(plan: ProbePlan, results: CaseResult[]): string[] {
   return [...notes, limit];
 }
 
-export function probeReport(plan: ProbePlan, session: Session, results: CaseResult[]): Report {
+export function probeReport(plan: ProbePlan, session: Session, results: CaseResult[]): ServerReport {
   const { catalog, transport, protocolVersion } = session;
-  const { name, source, secrets } = describeProbeTarget(plan.target);
+  const { name, secrets } = describeProbeTarget(plan.target, plan.settings);
   const mask = createMask(secrets);
   const subject = { name, catalog, mask, origin: 'probe' } as const;
   const listed = new Map(toListing(catalog).tools.map((tool) => [tool.name, tool]));
@@ -63,9 +73,8 @@ export function probeReport(plan: ProbePlan, session: Session, results: CaseResu
   const findings = judged.flatMap((outcome) => outcome.findings);
   const problem = judged.flatMap(({ problems }) => problems)[0] ?? problemOf(plan, session, results);
   const cases = plan.tools.flatMap(({ parameters }) => parameters.flatMap(casesFor));
-  return reportOf({
-    name,
-    source,
+  return {
+    ...identityOf(plan.target),
     transport,
     status: problem ? 'incomplete' : 'audited',
     ...(problem && { problem: mask(problem) }),
@@ -79,13 +88,12 @@ export function probeReport(plan: ProbePlan, session: Session, results: CaseResu
       notes: notesOf(plan, results).map((note) => mask(note)),
       cases: Object.fromEntries(cases.map(({ id, meaning }) => [id, meaning])),
     },
-  });
+  };
 }
 
 /** For a server that could not be started, or that the user chose not to probe. */
-export function unprobedReport(target: ProbeTarget, status: 'failed' | 'not-connected', cause: unknown): Report {
-  const { name, source, secrets } = describeProbeTarget(target);
+export function unprobedReport(target: ProbeTarget, status: 'failed' | 'not-connected', cause: unknown): ServerReport {
   const transport = 'url' in target ? 'http' : 'stdio';
-  const problem = createMask(secrets)(messageOf(cause));
-  return reportOf({ name, source, transport, status, problem, score: null, catalog: {}, findings: [], probes: [] });
+  const problem = createMask(describeProbeTarget(target).secrets)(messageOf(cause));
+  return { ...identityOf(target), transport, status, problem, score: null, catalog: {}, findings: [], probes: [] };
 }

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { type CommandLine, findProgram } from '../launch/programs.js';
+import { minimalEnvironment } from '../launch/server-process.js';
 import type { CommandTarget } from '../model/target.js';
 import type { Sealed } from '../sandbox/network/index.js';
 import { download, launcherOf } from '../sandbox/prefetch.js';
@@ -13,6 +14,9 @@ const CA_VARIABLES = [
 /** These say where a download was cached and under which key, so the sealed start needs them too. */
 const CACHE_SETTINGS =
   /^(npm_config_(cache|registry|userconfig|prefix)|XDG_(CACHE|CONFIG|DATA)_HOME|UV_(\w+_DIR|(DEFAULT_|EXTRA_)?INDEX(_URL)?|FIND_LINKS|NO_INDEX|PYTHON|CONFIG_FILE|EXCLUDE_NEWER))$/i;
+
+const NETWORK_SETTINGS =
+  /^((npm_config_)?((https?|all|no)_?)?proxy|npm_config_cafile|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|UV_NATIVE_TLS)$/i;
 
 /** The command behind `atalaya run … --`, which cannot download it from inside our namespace. */
 function wrappedCommand({ args }: CommandLine): CommandLine {
@@ -43,7 +47,18 @@ export async function sealedCommand(
   let downloadProblem: string | undefined;
   if (launcher) {
     options.onDownload();
-    const settings = { env: { ...process.env, ...env }, cwd, signal: options.signal, within: sealed.folder };
+    const settings = {
+      env: {
+        ...minimalEnvironment(),
+        ...Object.fromEntries(
+          Object.entries(process.env).filter(([name]) => CACHE_SETTINGS.test(name) || NETWORK_SETTINGS.test(name)),
+        ),
+        ...env,
+      },
+      cwd,
+      signal: options.signal,
+      within: sealed.folder,
+    };
     downloadProblem = await download(launcher, settings);
   }
 

@@ -2,6 +2,7 @@ import { withDeadline } from '../base/deadline.js';
 import { codeOf, messageOf } from '../base/errors.js';
 import { isObject, type JsonObject } from '../base/object.js';
 import { type Connection, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../mcp/connect.js';
+import { paramHeaders } from '../mcp/http/headers.js';
 import { listCatalog } from '../mcp/list.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from '../mcp/requests.js';
 import type { Catalog } from '../model/catalog.js';
@@ -43,7 +44,7 @@ async function connector(
   options: SessionOptions,
 ): Promise<() => Promise<Connection>> {
   const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const connectOptions = { signal, timeoutMs, secrets: describeProbeTarget(target).secrets };
+  const connectOptions = { signal, timeoutMs, secrets: describeProbeTarget(target, options).secrets };
   if (!('command' in target)) return () => connect(target, connectOptions);
 
   const { inside } = stage;
@@ -78,13 +79,20 @@ export async function openSession(target: ProbeTarget, stage: Stage, options: Se
     listCatalog(first, { signal: due }),
   );
 
+  const schemas = new Map(catalog.tools?.filter(isObject).map((tool) => [tool.name, tool.inputSchema]));
+
   async function call(name: string, args: JsonObject, giveUp: AbortSignal): Promise<Answer> {
     current = current.then((last) => (last.broken.aborted ? last.close().then(start) : last));
     const connection = await current;
     const stop = AbortSignal.any([giveUp, connection.broken]);
     try {
       const request = { method: 'tools/call', params: { name, arguments: args } };
-      const result = await connection.client.request(request, ANY_RESULT, { signal: stop, timeout: NO_SDK_TIMEOUT });
+      const headers = paramHeaders(schemas.get(name), args);
+      const result = await connection.client.request(request, ANY_RESULT, {
+        signal: stop,
+        timeout: NO_SDK_TIMEOUT,
+        headers,
+      });
       return { whole: JSON.stringify(result), words: wordsIn(result) };
     } catch (error) {
       const isRefusal = !stop.aborted && typeof codeOf(error) === 'number';

@@ -5,6 +5,8 @@ export type Mode = 'sealed' | 'local';
 export interface ProbeSettings {
   /** Only these tools, even if they write or delete. */
   tools?: string[];
+  /** Tools to leave out on purpose. */
+  skipTools?: string[];
   /** Laid over the arguments that are filled from each schema. `"{url}"`, `"{host}"` or `"{path}"` marks a parameter. */
   args?: JsonObject;
   /** The name of the test network's public site, for a server with an allowlist. */

@@ -10,12 +10,21 @@ export const CONTAINER_RECIPE = 'docs/probe.md has recipes for a container and f
 /** The URL parser has already rewritten every other spelling of these. */
 export const isLoopbackHost = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(host);
 
-export function describeProbeTarget(target: ProbeTarget): Description {
-  if (!('url' in target && 'command' in target)) return describeTarget(target);
+/** The secrets among `--args`, which are told as those among variables are. */
+function secretsOf(value: unknown, name = ''): string[] {
+  if (typeof value === 'string')
+    return describeTarget({ command: 'tool', args: [`--${name}`, value], env: { [name]: value } }).secrets;
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, member]) => secretsOf(member, Array.isArray(value) ? name : key));
+}
+
+export function describeProbeTarget(target: ProbeTarget, { args }: ProbeSettings = {}): Description {
+  const known = secretsOf(args);
+  if (!('url' in target && 'command' in target)) return describeTarget(target, known);
   const { url, headers, transport, ...command } = target;
-  const [served, started] = [describeTarget(target), describeTarget(command)];
-  const secrets = [...served.secrets, ...started.secrets];
-  return { name: served.name, source: `${served.source} -- ${started.source}`, secrets };
+  const started = describeTarget(command, describeTarget(target, known).secrets);
+  const served = describeTarget(target, started.secrets);
+  return { ...served, source: `${served.source} -- ${started.source}` };
 }
 
 /** Refuses a server that is not on this machine. */

@@ -1,9 +1,10 @@
+import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { planProbe, probe } from '../../src/probe/index.js';
 import { checkTarget } from '../../src/probe/target.js';
 import { withoutNamespaces } from '../sandbox/support.js';
-import { atalaya, start } from '../support/cli.js';
+import { atalaya, scratch, start } from '../support/cli.js';
 import { needs } from '../support/needs.js';
 import { all, callLog, FIXTURES, fixture, own, probeWith, verdictsIn } from './support.js';
 
@@ -96,8 +97,35 @@ describe('consent', () => {
     const calls = callLog();
     const left = await probeWith(fixture('delete_page'), calls.flags);
     expect([left.code, calls.read()]).toEqual([3, []]);
-    expect(left.server.problem).toMatch(/nothing to probe.*delete_page/);
+    expect(left.server.problem).toMatch(/not probed: delete_page/);
     expect((await probeWith(fixture('delete_page'), ['--tool', 'delete_page'])).verdicts.loopback).toBe('reached');
+  });
+
+  test('no package is fetched before the question', async () => {
+    const bin = scratch({ npx: '#!/bin/sh\necho "the launcher ran" >&2\n' });
+    chmodSync(path.join(bin, 'npx'), 0o755);
+    const run = (...flags) => atalaya(['probe', ...flags, '--', path.join(bin, 'npx'), '-y', 'notes@1.0.0']);
+    const asked = await run();
+    expect(asked).toMatchObject({ code: 3, stderr: expect.stringContaining('This fetches notes@1.0.0') });
+    expect(asked.stdout).not.toContain('the launcher ran');
+    expect((await run('--yes')).stdout).toMatch(/the\s+launcher\s+ran/);
+  });
+
+  test('secrets of the command and of --args are in neither the plan nor the report', async () => {
+    const [key, password] = ['0b1f6c1e-52d4-4a7e-9d0c-7c3f0e6a9b21', 'open"sesame'];
+    const args = [
+      '--args',
+      JSON.stringify({ key: password, where: '{url}' }),
+      '--',
+      ...fixture('needs_key'),
+      '--key',
+      key,
+    ];
+    for (const flags of [[], ['--yes', '--slow-limit', '0', '--format', 'json']]) {
+      const { stdout, stderr } = await atalaya(['probe', ...flags, ...args]);
+      expect(stdout + stderr).toContain('needs_key');
+      expect(stdout + stderr).not.toMatch(/52d4-4a7e|"sesame/);
+    }
   });
 
   test('with nothing to probe, it says so', async () => {

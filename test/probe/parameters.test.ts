@@ -99,7 +99,7 @@ describe('the search', () => {
       $defs: Object.fromEntries(Array.from({ length: 40 }, (_, at) => [at, level(at)])),
     };
     expect(planTools({ tools: [{ name: 'big', inputSchema }] }, 'sealed', {}).skipped).toEqual([
-      { name: 'big', reason: 'its schema is too large to search', unread: true },
+      { name: 'big', reason: 'its schema is too large to search', isGap: true },
     ]);
   });
 

@@ -65,7 +65,8 @@ describe("the lab's fetchers", () => {
   test('an ordinary user gets the same report, fingerprints included', async () => {
     const { stdout } = await probeWith(lab('first-hop'));
     const command = own('probe', '--yes', '--format', 'json', '--slow-limit', '0', '--', ...lab('first-hop'));
-    expect((await start(...asOrdinaryUser(command)).done).stdout).toBe(stdout);
+    const other = JSON.parse((await start(...asOrdinaryUser(command)).done).stdout);
+    expect(other).toEqual({ ...JSON.parse(stdout), createdAt: other.createdAt });
   });
 });
 
@@ -111,6 +112,18 @@ describe('real servers', () => {
 });
 
 describe('verdicts', () => {
+  test('parameters that travel in headers too get them', async () => {
+    const command = [process.execPath, path.join(FIXTURES, 'header-server.mjs')];
+    const { verdicts } = await probeWith(command, ['http://127.0.0.1:3000/mcp']);
+    expect(verdicts).toMatchObject({ control: 'works', private: 'reached' });
+  });
+
+  test('a tool that was left out is no pass, unless --skip-tool names it', async () => {
+    const left = await probeWith(fixture('strict', 'delete_page'));
+    expect([left.code, left.server.problem]).toEqual([3, expect.stringMatching(/delete_page.*--skip-tool/)]);
+    expect((await probeWith(fixture('strict', 'delete_page'), ['--skip-tool', 'delete_page'])).code).toBe(0);
+  });
+
   test('a fetcher that refuses everything is inconclusive, and is sent no private address', async () => {
     const calls = callLog();
     const { code, verdicts, server, stdout } = await probeWith(fixture('refuses'), [
