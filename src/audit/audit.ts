@@ -1,19 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { fileProblem } from '../base/read-text.js';
 import type { Report, ServerReport } from '../model/report.js';
-import type { Lock } from '../pins/file.js';
+import { userPinsFolder } from '../pins/user-pins.js';
 import { checkOptions } from './check-options.js';
 import { mergeSubjects } from './merge.js';
 import type { AuditOptions, Progress, Target } from './options.js';
-import { type Plan, planAudit } from './plan.js';
+import { planAudit } from './plan.js';
 import { startReading } from './visits.js';
-
-async function openLock(file: string, plan: Plan): Promise<Lock | undefined> {
-  return (await import('../pins/file.js')).readLock(file).catch((error) => {
-    plan.files.push({ path: file, status: 'failed', problem: fileProblem(error) });
-    return undefined;
-  });
-}
 
 /**
  * Reads the targets and judges what they list. It calls no tool and reads no resource. A target that cannot be read
@@ -25,9 +17,15 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
   await checkOptions(options);
   const config = options.config && (await (await import('./config-file.js')).readConfigFile(options.config));
   const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm, options.proxyUrl);
-  const plan = await planAudit([targets].flat(), options);
-  const lock = options.lock ? await openLock(options.lock, plan) : undefined;
-  const { subjects, findings, files, notices } = plan;
+  const locks =
+    options.lock || options.userPins
+      ? await (await import('./locks.js')).openLocks(options.lock, options.userPins)
+      : undefined;
+  const plan = await planAudit([targets].flat(), { ...options, isPinned: locks?.has });
+  const { subjects, findings, notices } = plan;
+  if (config && !config.trusted && config.consent.length > 0) {
+    notices.push(`${config.path}: its consent was not applied: only a file named with --config can give it`);
+  }
   const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>
     options.onProgress?.({ index, total: subjects.length, name: subjects[index]?.identity.name ?? '', phase, ...more });
 
@@ -42,10 +40,10 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
     // Judging is synchronous, so each server waits its turn: timers and Ctrl-C get theirs in between.
     await setImmediate();
     if (!reading || signal?.aborted) return [];
-    const server = await judgeSubject(subject, reading, lock);
+    const server = await judgeSubject(subject, reading, (await locks?.comparisons(subject)) ?? []);
     if (reviewer && server.score !== null) {
       tell(index, 'reviewing');
-      await reviewer.review(server, signal);
+      await reviewer.review(server, AbortSignal.any([signal ?? [], options.reviewSignal ?? []].flat()));
     }
     locateFindings(subject, server);
     tell(index, 'done', { status: server.status });
@@ -55,7 +53,12 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
   await Promise.allSettled([...readings, ...judging]);
   signal?.throwIfAborted();
   const servers = (await Promise.all(judging)).flat();
-  const applied = { ...(options.lock && { lock: options.lock }), ...(config && { config: config.path }) };
+  const files = [...plan.files, ...(locks?.failures ?? [])];
+  const applied = {
+    ...(options.lock && { lock: typeof options.lock === 'string' ? options.lock : options.lock.path }),
+    ...(config && { config: config.path }),
+    ...(options.userPins && { userPins: userPinsFolder() }),
+  };
   return mergeSubjects(
     { version: 1, createdAt, findings, servers, ...(files.length > 0 && { files }), applied, notices },
     config,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { UsageError } from '../base/errors.js';
 import { fileProblem } from '../base/read-text.js';
 import { readStored } from '../base/stored.js';
+import { maskStoredName } from '../secrets/describe-target.js';
 
 const name = z.string().trim().min(1);
 
@@ -23,7 +24,9 @@ const waiverSchema = z
 
 const consentSchema = z.strictObject({
   source: name.describe('The exact command or URL, as the report gives it'),
+  cwd: name.default('.').describe("The folder that it may start in, from the current folder or from this file's"),
   variables: z.array(name).default([]).describe('The variables that it may be given'),
+  values: z.record(z.string(), z.string()).default({}).describe('The value of each variable that changes what runs'),
   files: z.array(name).default([]).describe('The files that may be read for it'),
   headers: z.array(name).default([]).describe('The headers that it may be sent'),
 });
@@ -40,6 +43,7 @@ export const configSchema = z
   })
   .meta({ title: 'Atalaya config' });
 
+export type Consent = z.infer<typeof consentSchema>;
 export type Waiver = z.infer<typeof waiverSchema>;
 
 export interface Config extends z.infer<typeof configSchema> {
@@ -50,7 +54,10 @@ export interface Config extends z.infer<typeof configSchema> {
 
 export async function readConfigFile(place: { path: string; trusted: boolean }): Promise<Config> {
   try {
-    return { ...(await readStored(place.path, configSchema)), ...place };
+    const config = await readStored(place.path, configSchema);
+    // Release 0.1.0 masked less, so a name that was copied from its reports may hold a secret.
+    for (const waiver of config.waivers) waiver.server &&= maskStoredName(waiver.server);
+    return { ...config, ...place };
   } catch (error) {
     throw new UsageError(`${place.path}: ${fileProblem(error)}`);
   }

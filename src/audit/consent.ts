@@ -1,23 +1,53 @@
+import path from 'node:path';
 import type { ServerEntry } from '../inputs/clients/entry.js';
-import type { Config } from './config-file.js';
+import { changesWhatRuns } from '../launch/variables.js';
+import { maskStoredName } from '../secrets/describe-target.js';
+import { createMask } from '../secrets/mask.js';
+import type { Config, Consent } from './config-file.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
 import type { Reading } from './subject.js';
 
-export function consentRequest(entry: ServerEntry): ConsentRequest {
-  const { name, client, location, transport, source, variables, files, headers, target } = entry;
-  const cwd = target && 'cwd' in target ? target.cwd : undefined;
-  return { name, client, location, transport, source, ...(cwd && { cwd }), variables, files, headers };
+export function valuesThatChangeWhatRuns(env: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => changesWhatRuns(name)));
 }
 
-/** A variable such as NODE_OPTIONS changes what a command does, so the consent covers only the ones that it names. */
-function isInConfig(request: ConsentRequest, config: Config | undefined): boolean {
-  return (config?.trusted ? config.consent : []).some(
-    (granted) =>
-      granted.source === request.source &&
-      (['variables', 'files', 'headers'] as const).every((list) =>
-        request[list].every((name) => granted[list].includes(name)),
-      ),
-  );
+/** `env` is all that the server would be given, with what its `envFile` holds. */
+export function consentRequest(entry: ServerEntry, env?: Record<string, string>): ConsentRequest {
+  const { name, client, location, transport, source, variables, files, headers, target, secrets } = entry;
+  const cwd = target && 'cwd' in target ? target.cwd : undefined;
+  // A config must not hide an option or a path from the prompt by also declaring it as a password.
+  const mask = createMask(secrets.filter((secret) => !/^-|[\s/\\]|\.\w{1,4}$/.test(secret)));
+  const values = Object.entries(valuesThatChangeWhatRuns(env)).map(([variable, value]) => [variable, mask(value)]);
+  return {
+    name,
+    client,
+    location,
+    transport,
+    source,
+    ...(cwd && { cwd }),
+    variables,
+    values: Object.fromEntries(values),
+    files,
+    headers,
+  };
+}
+
+/** What a stored consent for this command or URL leaves out. */
+function uncovered(request: ConsentRequest, granted: Consent, configFile: string): string[] {
+  const folders = ['.', path.dirname(configFile)].map((base) => path.resolve(base, granted.cwd));
+  const isElsewhere = request.transport === 'stdio' && !folders.includes(path.resolve(request.cwd ?? ''));
+  const variables = [...granted.variables, ...Object.keys(granted.values)];
+  return [
+    ...(isElsewhere ? [`the folder ${path.relative('.', request.cwd ?? '') || '.'} ("cwd")`] : []),
+    ...Object.entries(request.values).flatMap(([name, value]) =>
+      granted.values[name] === value ? [] : `${name}=${value} ("values")`,
+    ),
+    ...(['variables', 'files', 'headers'] as const).flatMap((list) =>
+      request[list]
+        .filter((name) => !(list === 'variables' ? variables : granted[list]).includes(name))
+        .map((name) => `${name} ("${list}")`),
+    ),
+  ];
 }
 
 /** Why an entry is left alone without even asking, if it is. */
@@ -32,13 +62,16 @@ export function reasonNotToAsk(entry: ServerEntry, options: AuditOptions): Readi
 /** Undefined when the user agrees. */
 export async function refusalOf(
   request: ConsentRequest,
-  options: AuditOptions,
+  { consent }: AuditOptions,
   config?: Config,
 ): Promise<Reading | undefined> {
-  const { consent } = options;
-  if (consent === true || isInConfig(request, config) || (consent && (await consent(request)) === true))
-    return undefined;
+  const [missing] = (config?.trusted ? config.consent : [])
+    .filter(({ source }) => [source, maskStoredName(source)].includes(request.source))
+    .map((granted) => uncovered(request, granted, config?.path ?? ''))
+    .sort((a, b) => a.length - b.length);
+  if (consent === true || missing?.length === 0 || (consent && (await consent(request)) === true)) return undefined;
   const verb = request.transport === 'stdio' ? 'started' : 'contacted';
+  const stored = missing ? `, and the one in ${config?.path} does not cover ${missing.join(', ')}` : '';
   const advice = consent ? '' : '. Agree at a terminal or pass --yes; --no-connect checks the config alone';
-  return { status: 'not-connected', problem: `not ${verb}, because that needs your consent${advice}` };
+  return { status: 'not-connected', problem: `not ${verb}, because that needs your consent${stored}${advice}` };
 }

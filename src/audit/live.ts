@@ -22,7 +22,7 @@ function list(target: LiveTarget, options: LiveOptions): Promise<Reading> {
     const connection = await connect(target, { ...options, signal });
     try {
       onPhase('listing');
-      const { catalog, errors } = await listCatalog(connection, {
+      const { catalog, errors, notes } = await listCatalog(connection, {
         signal,
         onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),
       });
@@ -31,7 +31,12 @@ function list(target: LiveTarget, options: LiveOptions): Promise<Reading> {
       if (loginNeeded && options.login) throw loginNeeded;
       const problem = connection.explain(errors);
       const protocolVersion = connection.client.getNegotiatedProtocolVersion();
-      const facts = { transport: connection.transport, protocolVersion, ...(problem && { problem }) };
+      const facts = {
+        transport: connection.transport,
+        protocolVersion,
+        ...(problem && { problem }),
+        ...(notes.length > 0 && { notes }),
+      };
       if (isEmpty && errors.length > 0) return { ...facts, status: 'failed' };
       return { ...facts, status: problem ? 'incomplete' : 'audited', catalog };
     } finally {

@@ -6,9 +6,10 @@ import { createMask } from '../secrets/mask.js';
 import type { Config } from './config-file.js';
 import { applyWaivers } from './waivers.js';
 
-/** A rule that crashed leaves the server incomplete. */
+/** A finding that the server has already is not repeated, and a rule that crashed leaves it incomplete. */
 export function addOutcome(server: ServerReport, { findings, problems }: Outcome): void {
-  server.findings = server.findings.concat(findings);
+  const known = new Set(findings.length > 0 ? server.findings.map(({ fingerprint }) => fingerprint) : []);
+  server.findings = server.findings.concat(findings.filter(({ fingerprint }) => !known.has(fingerprint)));
   if (problems.length === 0) return;
   if (server.status === 'audited') server.status = 'incomplete';
   server.problem = [...(server.problem ? [server.problem] : []), ...problems].join('; ');

@@ -29,6 +29,8 @@ export interface ConsentRequest {
   variables: string[];
   files: string[];
   headers: string[];
+  /** Of the variables that change what runs, such as NODE_OPTIONS, secrets masked. */
+  values: Record<string, string>;
 }
 
 export interface Progress {
@@ -45,6 +47,8 @@ export interface Progress {
 export interface AuditOptions {
   /** Aborting stops every server that was started, then rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** Aborting ends the LLM reviews alone, and the report keeps what the rules found. */
+  reviewSignal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Asked once for each distinct server in a config, one at a time. Without it they stay untouched. */
   consent?: boolean | ((request: ConsentRequest) => boolean | Promise<boolean>);
@@ -56,9 +60,13 @@ export interface AuditOptions {
   concurrency?: number;
   /** Values for a config's placeholders, ahead of the process's own environment. */
   env?: Record<string, string>;
-  /** A lock file to compare with. */
-  lock?: string;
-  /** A file of waivers. `trusted: false` is for one that was merely found: it cannot waive an attack. */
+  /** A lock file to compare with. A server that it lacks fails the audit, unless `enforced` is false. */
+  lock?: string | { path: string; enforced: boolean };
+  /** Also compares the servers of configs with the pins that `run` keeps. */
+  userPins?: boolean;
+  /** Where the report will be written. An earlier report that is found there is not audited. */
+  output?: string;
+  /** A file of waivers. `trusted: false` is for one that was merely found: it cannot waive an attack, or `high`. */
   config?: { path: string; trusted: boolean };
   /** Runs the OAuth flow on a 401. It is given the page that the user must open. */
   login?: (authorizationUrl: URL, serverName: string) => void | Promise<void>;

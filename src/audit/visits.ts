@@ -23,7 +23,10 @@ export async function startReading(
     if ('status' in content) continue;
     options.signal?.throwIfAborted();
     const { key, request } = content;
-    const visit = visits.get(key) ?? { indexes: [], reading: request && (await refusalOf(request, options, config)) };
+    const visit = visits.get(key) ?? {
+      indexes: [],
+      reading: request && (await refusalOf(await request(), options, config)),
+    };
     visits.set(key, visit);
     visit.indexes.push(index);
   }

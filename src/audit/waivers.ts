@@ -1,14 +1,28 @@
 import type { Finding, Report } from '../model/report.js';
+import { atLeast } from '../model/severity.js';
 import type { Config, Waiver } from './config-file.js';
 
-function covers(waiver: Waiver, finding: Finding, server: string | undefined): boolean {
+type Waivable = Pick<Finding, 'rule' | 'kind' | 'severity' | 'fingerprint'>;
+type Waivers = Pick<Config, 'path' | 'trusted' | 'waivers'>;
+
+function covers(waiver: Waiver, finding: Waivable, server: string | undefined): boolean {
   if (waiver.fingerprint) return waiver.fingerprint === finding.fingerprint;
   return waiver.rule === finding.rule && waiver.server === server;
 }
 
+/** Why a waiver that covers a finding does not apply, as the end of a sentence. */
+function obstacleTo({ expires }: Waiver, { kind, severity }: Waivable, { trusted }: Waivers): string | undefined {
+  if (expires && expires < new Date().toISOString().slice(0, 10)) return `expired on ${expires}`;
+  if (trusted || (kind !== 'attack' && !atLeast(severity, 'high'))) return undefined;
+  return 'was not applied: only a file named with --config can waive an attack, or anything high or critical';
+}
+
+export function waiverFor(finding: Waivable, server: string | undefined, config: Waivers): Waiver | undefined {
+  return config.waivers.find((waiver) => covers(waiver, finding, server) && !obstacleTo(waiver, finding, config));
+}
+
 /** Marks the waived findings. Returns a line for each waiver that the user may think is in force but is not. */
-export function applyWaivers(report: Report, config: Config): string[] {
-  const today = new Date().toISOString().slice(0, 10);
+export function applyWaivers(report: Report, config: Waivers): string[] {
   const notices = new Set<string>();
   const audited = new Set(report.servers.map(({ name }) => name));
   const findings: { finding: Finding; server?: string }[] = [
@@ -19,17 +33,14 @@ export function applyWaivers(report: Report, config: Config): string[] {
     const { reason, expires } = waiver;
     const label = `${config.path}: the waiver for ${waiver.fingerprint ?? `${waiver.rule} on ${waiver.server}`}`;
     const covered = findings.filter(({ finding, server }) => covers(waiver, finding, server));
-    if (covered.length === 0 && (!waiver.server || audited.has(waiver.server)))
+    if (covered.length === 0 && (!waiver.server || audited.has(waiver.server))) {
       notices.add(`${label} matches no finding`);
-    for (const { finding } of covered) {
-      if (expires && expires < today) notices.add(`${label} expired on ${expires}`);
-      else if (finding.kind === 'attack' && !config.trusted) {
-        notices.add(`${label} was not applied: only a file named with --config can waive an attack`);
-      } else finding.waived ??= { reason, ...(expires && { expires }) };
     }
-  }
-  if (!config.trusted && config.consent.length > 0) {
-    notices.add(`${config.path}: its consent was not applied: only a file named with --config can give it`);
+    for (const { finding } of covered) {
+      const obstacle = obstacleTo(waiver, finding, config);
+      if (obstacle) notices.add(`${label} ${obstacle}`);
+      else finding.waived ??= { reason, ...(expires && { expires }) };
+    }
   }
   return [...notices];
 }

@@ -1,39 +1,63 @@
 import type { Command } from 'commander';
-import { pin } from '../audit/pin.js';
+import { attacksAgainstPinning, pin } from '../audit/pin.js';
+import { LOCK_FILE } from '../audit/project-files.js';
+import { writeStdout } from '../base/output.js';
 import { reveal } from '../base/reveal.js';
 import type { Report, ServerReport } from '../model/report.js';
 import { hasGaps, plural, standing } from '../model/summary.js';
 import { EXIT } from './exit.js';
 import { problemLines, writableFile } from './reporting.js';
-import { addTargetFlags, LOCK_FILE, type TargetFlags, withTargets } from './targets.js';
+import { addTargetFlags, type TargetFlags, withTargets } from './targets.js';
+import { refuseCommandWithoutDashes } from './terminal.js';
 
-function pinnedLine({ name, catalog, findings }: ServerReport): string {
+function pinnedLine({ name, subject, catalog, findings }: ServerReport): string {
   const changes = findings.filter(({ rule }) => rule === 'catalog-changed').length;
   const attacks = standing(findings).filter(({ kind }) => kind === 'attack').length;
   const facts = [
-    plural(Array.isArray(catalog.tools) ? catalog.tools.length : 0, 'tool'),
+    subject === 'skill' ? 'a skill' : plural(Array.isArray(catalog.tools) ? catalog.tools.length : 0, 'tool'),
     changes > 0 && `${plural(changes, 'change')} accepted`,
-    attacks > 0 && `${plural(attacks, 'attack finding')}: see atalaya audit`,
+    attacks > 0 && `${plural(attacks, 'possible attack')}: see atalaya audit`,
   ];
-  return `pinned ${reveal(name)}: ${facts.filter(Boolean).join(', ')}`;
+  return `pinned ${name}: ${facts.filter(Boolean).join(', ')}`;
 }
 
-function finish(report: Report, lock: string): void {
-  const pinned = report.servers.filter(({ status }) => status === 'audited');
-  for (const line of problemLines({ ...report, notices: [] })) process.stderr.write(`not pinned: ${line}\n`);
-  if (pinned.length > 0) process.stdout.write(`${[...pinned.map(pinnedLine), `wrote ${reveal(lock)}`].join('\n')}\n`);
-  else process.stderr.write(`no server was read, so ${reveal(lock)} was not written\n`);
-  process.exitCode = pinned.length === 0 || hasGaps(report) ? EXIT.incomplete : EXIT.passed;
+function refusalLines({ servers }: Report): string[] {
+  return servers.flatMap((server) => {
+    const rules = [...new Set(attacksAgainstPinning(server).map(({ rule }) => rule))].join(', ');
+    const advice = 'See atalaya audit. If it is a false alarm, waive it in a file that you name with --config';
+    return rules ? reveal(`${server.name}: it holds an attack (${rules}). ${advice}`) : [];
+  });
+}
+
+async function finish(report: Report, pinned: ServerReport[], lock: string): Promise<void> {
+  const refusals = refusalLines(report);
+  const lines = [
+    ...[...refusals, ...problemLines({ ...report, notices: [] })].map((line) => `not pinned: ${line}`),
+    ...[...(report.notices ?? []), ...(report.applied?.config ? [`config: ${report.applied.config}`] : [])].map(reveal),
+    ...(pinned.length === 0 ? [`no server was pinned, so ${reveal(lock)} was not written`] : []),
+  ];
+  for (const line of lines) process.stderr.write(`${line}\n`);
+  if (pinned.length > 0) await writeStdout(`${[...pinned.map(pinnedLine), `wrote ${lock}`].map(reveal).join('\n')}\n`);
+  const isWhole = pinned.length > 0 && !hasGaps(report);
+  process.exitCode = refusals.length > 0 ? EXIT.findings : isWhole ? EXIT.passed : EXIT.incomplete;
 }
 
 export function configure(command: Command, afterDashes: string[]): void {
   addTargetFlags(command)
-    .option('--lock <file>', 'the lock file to write', writableFile, LOCK_FILE)
-    .action((words: string[], flags: TargetFlags & { lock: string }) =>
+    .option(
+      '--lock <file>',
+      `the lock file to write (default: the one that an audit finds, else ./${LOCK_FILE})`,
+      writableFile,
+    )
+    .action((words: string[], flags: TargetFlags) =>
       withTargets(
         { words, afterDashes, flags },
-        (targets, options) => pin(targets, { ...options, lock: flags.lock }),
-        (report) => finish(report, flags.lock),
+        async (targets, options) => {
+          const lock = options.lock?.path ?? LOCK_FILE;
+          return { ...(await pin(targets, { ...options, lock })), lock };
+        },
+        ({ report, pinned, lock }) => finish(report, pinned, lock),
       ),
     );
+  refuseCommandWithoutDashes(command);
 }

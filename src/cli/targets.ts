@@ -1,22 +1,23 @@
 // What `audit` and `pin` share: from a command line to targets and options.
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import type { Command } from 'commander';
 import type { AuditOptions, ConsentRequest, Target } from '../audit/options.js';
+import { CONFIG_FILE, findProjectFiles, LOCK_FILE } from '../audit/project-files.js';
 import { UsageError } from '../base/errors.js';
 import { reveal } from '../base/reveal.js';
+import type { Report } from '../model/report.js';
 import { addConnectionFlags, type ConnectionFlags } from './flags.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
 import { showProgress } from './progress.js';
 import { canAsk, confirm, untilInterrupted } from './terminal.js';
 
-export const LOCK_FILE = 'atalaya.lock';
-export const CONFIG_FILE = 'atalaya.config.json';
+export { CONFIG_FILE, LOCK_FILE };
 
 export interface TargetFlags extends ConnectionFlags, GuardFlags {
   name?: string;
   login?: boolean;
   config?: string;
+  lock?: string | false;
   concurrency?: number;
 }
 
@@ -65,18 +66,47 @@ async function targetsOf(words: string[], [command, ...args]: string[], flags: T
   return targets.length > 0 ? targets : (await import('../inputs/clients/discover.js')).discoverConfigs();
 }
 
-function findConfig(words: string[]): AuditOptions['config'] {
-  const [first = '.'] = words;
-  const found = ['.', first, path.dirname(first)].map((folder) => path.join(folder, CONFIG_FILE)).find(existsSync);
-  return found ? { path: found, trusted: false } : undefined;
+interface ProjectFiles extends Pick<AuditOptions, 'config'> {
+  lock?: { path: string; enforced: boolean };
+}
+
+function projectFiles(targets: Target[], flags: TargetFlags): ProjectFiles {
+  const paths = targets.flatMap((target) => ('path' in target ? target.path : []));
+  function find(name: string, flag: string): string | undefined {
+    const [first, ...others] = findProjectFiles(name, paths);
+    for (const other of others) {
+      process.stderr.write(
+        `${reveal(`${other} is not applied, because ${first} comes first. Name it with ${flag}`)}\n`,
+      );
+    }
+    return first;
+  }
+  const lock = flags.lock ?? find(LOCK_FILE, '--lock');
+  const config = flags.config ?? find(CONFIG_FILE, '--config');
+  return {
+    ...(lock && { lock: { path: lock, enforced: flags.lock !== undefined } }),
+    ...(config && { config: { path: config, trusted: flags.config !== undefined } }),
+  };
+}
+
+/** What `--output` must not overwrite. */
+export function filesReadBy({ servers, files = [], applied }: Report): string[] {
+  return [
+    ...servers.filter(({ transport }) => transport === 'file').map(({ source }) => source),
+    ...files.map(({ path }) => path),
+    ...[applied?.lock, applied?.config].filter((file) => file !== undefined),
+  ];
 }
 
 function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boolean> {
-  const { name, client, location, transport, source, cwd, variables, files, headers } = request;
+  const { name, client, location, transport, source, cwd, variables, values, files, headers } = request;
   const facts = {
     [transport === 'stdio' ? 'command' : 'URL']: source,
     folder: cwd,
-    variables: variables.join(', '),
+    variables: [
+      ...variables.filter((name) => !Object.hasOwn(values, name)),
+      ...Object.entries(values).map((pair) => pair.join('=')),
+    ].join(', '),
     files: files.join(', '),
     headers: headers.join(', '),
   };
@@ -91,7 +121,7 @@ function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boole
 /** Runs the work with progress, prompts and Ctrl-C in place, and hands its result to `finish` once the screen is clear. */
 export async function withTargets<T>(
   { words, afterDashes, flags }: { words: string[]; afterDashes: string[]; flags: TargetFlags },
-  work: (targets: Target[], options: AuditOptions) => Promise<T>,
+  work: (targets: Target[], options: Omit<AuditOptions, 'lock'> & ProjectFiles) => Promise<T>,
   finish: (result: T) => Promise<void> | void,
 ): Promise<void> {
   const { allowAddresses, proxyUrl } = guardOptions(flags);
@@ -110,7 +140,7 @@ export async function withTargets<T>(
       timeoutMs: flags.timeout * 1000,
       concurrency: flags.concurrency,
       env: afterDashes.length === 0 ? flags.env : undefined,
-      config: flags.config ? { path: flags.config, trusted: true } : findConfig(words),
+      ...projectFiles(targets, flags),
       login: flags.login ? login : undefined,
       allowAddresses: allowAddresses && [...allowAddresses],
       proxyUrl,

@@ -1,7 +1,14 @@
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import { UsageError } from '../base/errors.js';
+import { findProgram } from '../launch/programs.js';
+import { maskCommand } from '../secrets/describe-target.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const LAUNCHER = /^(?:node|npx|npm|pnpm|bunx?|deno|uvx?|pipx|py|python[\d.]*|docker|podman|java|dotnet|cmd|atalaya)$/i;
+const WINDOWS_PROGRAM = /\.(?:exe|cmd|bat)$/i;
 
 export function canAsk(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -41,4 +48,31 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<vo
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, interrupt);
   }
+}
+
+function isProgram(word: string): boolean {
+  if (WINDOWS_PROGRAM.test(word)) return !word.includes('://');
+  return !existsSync(word) && (LAUNCHER.test(word) || findProgram(word, process.env.PATH) !== undefined);
+}
+
+function forPowerShell(word: string): string {
+  return word !== '--' && /^[\w%+=:./\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`;
+}
+
+/**
+ * PowerShell removes a bare `--` before npm's shim passes it on. The server's words would then be read as ours, and
+ * its `-y` as consent. Starting a program on a guess is no better, so this answers with the line to type.
+ * Call it once the command has all its options.
+ */
+export function refuseCommandWithoutDashes(command: Command, argv: string[] = process.argv.slice(2)): void {
+  if (argv[0] !== command.name() || argv.includes('--')) return;
+  const takingValue = new Set(command.options.flatMap(({ required, short, long }) => (required ? [short, long] : [])));
+  const start = argv.findIndex(
+    (word, at) => at > 0 && !takingValue.has(argv[at - 1]) && !word.startsWith('-') && isProgram(word),
+  );
+  if (start < 0) return;
+  const line = [...maskCommand(['atalaya', ...argv.slice(0, start)]), '--', ...maskCommand(argv.slice(start))];
+  throw new UsageError(
+    `a server's command goes after --, which PowerShell removes unless it is quoted. Type: ${line.map(forPowerShell).join(' ')}`,
+  );
 }

@@ -1,23 +1,88 @@
-import { readdirSync } from 'node:fs';
+import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { isMissing } from '../base/read-text.js';
 import { clientOfPath } from './clients/discover.js';
 
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '.venv', 'venv']);
+const DATA_FILE = /\.(?:jsonc?|ya?ml|toml)$/i;
+/** White space, byte order marks and the zeros of UTF-16 as Latin-1 shows them, and comments. */
+const BEFORE_JSON = /^(?:[\s\xef\xbb\xbf\xfe\xff]+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))*/;
 
-/** The files below a folder that may be catalogs or client configs, in a fixed order. Links to folders are not followed. */
-export function* candidateFiles(
-  folder: string,
-  onUnreadable: (folder: string, error: unknown) => void,
-): Generator<string> {
+export interface Found {
+  file: string;
+  /** Why it was not read. */
+  problem?: unknown;
+  /** Its name does not suggest a catalog or a config, so leaving it unread is no gap. */
+  isUnlikely?: boolean;
+}
+
+function statOf(file: string): ReturnType<typeof statSync> {
   try {
-    const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-    for (const entry of entries) {
-      const file = path.join(folder, entry.name);
-      if (entry.isDirectory()) {
-        if (!SKIPPED_FOLDERS.has(entry.name)) yield* candidateFiles(file, onUnreadable);
-      } else if (/\.jsonc?$/i.test(entry.name) || clientOfPath(path.resolve(file))) yield file;
-    }
-  } catch (error) {
-    onUnreadable(folder, error);
+    return statSync(file);
+  } catch {
+    // Whoever reads it will name the cause.
+    return undefined;
   }
+}
+
+export const isFolder = (file: string): boolean => statOf(file)?.isDirectory() ?? false;
+export const isRegularFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
+
+/** A catalog may be saved under any name. */
+function mayBeJson(file: string): boolean {
+  const head = Buffer.alloc(1024);
+  const descriptor = openSync(file, 'r');
+  try {
+    const text = head.toString('latin1', 0, readSync(descriptor, head)).replaceAll('\0', '');
+    return /^(?:[{[]|\/?$)/.test(text.replace(BEFORE_JSON, ''));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * The files below a folder that may be catalogs or client configs, in a fixed order. Links are followed only within
+ * it, and last, so that a file is called by its own name unless the link's name makes it a client's config.
+ */
+export function* candidateFiles(root: string): Generator<Found> {
+  const realRoot = path.join(realpathSync(root), path.sep);
+  const links: string[] = [];
+  const seen = new Set<string>();
+  const isNew = (...key: unknown[]): boolean => seen.size < seen.add(key.join('\0')).size;
+  const isLikely = (file: string): boolean => DATA_FILE.test(file) || clientOfPath(path.resolve(file)) !== undefined;
+
+  function* visit(file: string, real: string, kind: Pick<Dirent, 'isDirectory' | 'isFile'>): Generator<Found> {
+    if (!kind.isDirectory()) {
+      const isCandidate = isLikely(file) || (kind.isFile() && mayBeJson(file));
+      if (isCandidate && isNew(real, clientOfPath(path.resolve(file)))) yield { file };
+      return;
+    }
+    // A client's places go by the last few names in a path, so a folder may matter again under another name.
+    if (!isNew(real, ...file.split(path.sep).slice(-2))) return;
+    for (const entry of readdirSync(file, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const below = path.join(file, entry.name);
+      if (SKIPPED_FOLDERS.has(entry.name)) continue;
+      if (entry.isSymbolicLink()) links.push(below);
+      else yield* orProblem(below, () => visit(below, path.join(real, entry.name), entry));
+    }
+  }
+
+  function* orProblem(file: string, found: () => Iterable<Found>): Generator<Found> {
+    try {
+      yield* found();
+    } catch (problem) {
+      const isUnlikely = !isLikely(file) && !isFolder(file);
+      if (!(isUnlikely && isMissing(problem))) yield { file, problem, isUnlikely };
+    }
+  }
+
+  function follow(link: string): Iterable<Found> {
+    const real = realpathSync(link);
+    if (path.join(real, path.sep).startsWith(realRoot)) return visit(link, real, statSync(real));
+    if (!isNew('outside', real, path.basename(link))) return [];
+    throw new Error('it is a link that leaves the folder, so it was not read. Name it to have it audited');
+  }
+
+  yield* orProblem(root, () => visit(root, realpathSync(root), statSync(root)));
+  for (const link of links) yield* orProblem(link, () => follow(link));
 }

@@ -19,7 +19,7 @@ const capabilitySchema = z.enum([
   'sends-out',
 ]);
 
-const findingSchema = z.looseObject({
+export const findingSchema = z.looseObject({
   rule: z.string(),
   kind: z.enum(KINDS),
   severity: z.enum(SEVERITIES),
@@ -46,6 +46,18 @@ const findingSchema = z.looseObject({
   fingerprint: z.string(),
 });
 
+const launchSchema = z.looseObject({
+  command: z.string().optional(),
+  args: z.array(z.string()).optional(),
+  cwd: z.string().optional(),
+  url: z.string().optional(),
+  package: z.string().optional().describe('Its name and the exact version that was installed'),
+  integrity: z.string().optional().describe("The hash of that package's archive"),
+  variables: z.array(z.string()).optional().describe('Names only'),
+  values: z.record(z.string(), z.string()).optional().describe('Of the variables that change what runs'),
+  headers: z.array(z.string()).optional().describe('Names only'),
+});
+
 const serverSchema = z.looseObject({
   id: z
     .string()
@@ -57,10 +69,12 @@ const serverSchema = z.looseObject({
   transport: z.enum(['stdio', 'http', 'sse', 'file']),
   status: z.enum(['audited', 'incomplete', 'failed', 'not-connected']),
   problem: z.string().optional().describe('Why, when the status is not audited'),
+  notes: z.array(z.string()).optional().describe('What the reader should know, although it is no fault'),
   skipped: z.boolean().optional().describe('It was left unconnected on request, which is no fault'),
   client: z.string().optional().describe('The MCP client whose config names it'),
   location: locationSchema.optional().describe('Its entry in that config'),
   disabled: z.boolean().optional().describe('That config switches it off'),
+  launch: launchSchema.optional().describe('How it starts or is reached, secrets masked; the lock pins it'),
   protocolVersion: z.string().optional(),
   score: z.number().min(0).max(10).nullable(),
   catalog: z.record(z.string(), z.unknown()).describe('As listed, unknown fields kept, secrets masked'),
@@ -98,6 +112,7 @@ export const reportSchema = z
 
 export type Report = z.infer<typeof reportSchema>;
 export type ServerReport = z.infer<typeof serverSchema>;
+export type Launch = z.infer<typeof launchSchema>;
 export type FileReport = z.infer<typeof fileSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Location = z.infer<typeof locationSchema>;

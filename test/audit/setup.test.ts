@@ -81,6 +81,37 @@ describe('consent', () => {
     expect((await auditJson(['.mcp.json', '--config', 'atalaya.config.json'], { cwd })).server.status).toBe('audited');
   });
 
+  test.each([
+    ['another folder', { cwd: 'other' }, { cwd: 'other' }, /the folder other/],
+    [
+      'another value',
+      { env: { NODE_OPTIONS: '--no-warnings' } },
+      { values: { NODE_OPTIONS: '--no-warnings' } },
+      /NODE_OPTIONS=--no-warnings/,
+    ],
+    [
+      'a value in an envFile',
+      { envFile: 'other/.env' },
+      { values: { NODE_OPTIONS: '--no-deprecation' } },
+      /NODE_OPTIONS=--no-deprecation/,
+    ],
+  ])('a stored one does not cover %s until it names it', async (_, extra, more, cause) => {
+    const { cwd, fake, config } = project(extra);
+    mkdirSync(path.join(cwd, 'other'));
+    writeFileSync(path.join(cwd, 'other/.env'), 'NODE_OPTIONS=--no-deprecation');
+    const asked = [];
+    await audit({ path: config }, { consent: (shown) => void asked.push(shown) });
+    const [request] = asked;
+    const granted = { source: request.source, files: request.files, values: { NODE_OPTIONS: '--trace-warnings' } };
+    const withConsent = async (consent) => {
+      save(cwd, 'trusted.json', { consent: [consent] });
+      return (await auditJson([config, '--config', 'trusted.json'], { cwd })).server;
+    };
+    expect((await withConsent(granted)).problem).toMatch(cause);
+    expect(fake.starts()).toEqual([]);
+    expect((await withConsent({ ...granted, ...more })).status).toBe('audited');
+  });
+
   test('the library starts nothing without it, and asks once for an identical server', async () => {
     const { cwd, fake, config } = project();
     mkdirSync(path.join(cwd, '.cursor'));
@@ -107,7 +138,9 @@ describe('consent', () => {
     ['\x03', 130, 0],
   ])('at a terminal, the answer %j', async ([answer, code, starts], context) => {
     needs(context, 'python');
-    const { cwd, fake } = project({ env: { API_TOKEN: 'abc' } });
+    const { cwd, fake } = project({
+      env: { API_TOKEN: 'abc', NODE_OPTIONS: '--no-warnings', PASSWORD: '--no-warnings' },
+    });
     const run = start(
       venv('python'),
       [fixture('terminal.py'), process.execPath, CLI, 'audit', '.mcp.json', '--fail-on', 'never'],
@@ -115,7 +148,7 @@ describe('consent', () => {
     );
     await run.waitFor(/Start it\? \[y\/N\]/);
     expect(run.output.stdout).toContain(fake.words.join(' '));
-    expect(run.output.stdout).toMatch(/variables +API_TOKEN/);
+    expect(run.output.stdout).toMatch(/variables +API_TOKEN, PASSWORD, NODE_OPTIONS=--no-warnings/);
     run.child.stdin.write(`${answer}\n`);
     expect([(await run.done).code, fake.starts().length]).toEqual([code, starts]);
   });

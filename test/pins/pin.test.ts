@@ -1,9 +1,9 @@
-import { readFileSync, statSync, watch, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, watch, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { EMPTY_LOCK, withPins } from '../../src/pins/file.js';
+import { EMPTY_LOCK, withPins } from '../../src/pins/pin.js';
 import { judgePins } from '../../src/rules/pins/index.js';
 import { auditJson, FAKE_TOKEN, HONEST, rulesOf, scripted, tool } from '../audit/support.js';
 import { atalaya, scratch, startAtalaya } from '../support/cli.js';
@@ -52,7 +52,7 @@ test('a server that fails keeps its pin, and so does one that was not asked for'
 
 test.each([
   ['<<<<<<< HEAD', /atalaya\.lock/],
-  ['{"version": 2}', /version 2; upgrade/],
+  ['{"version": 3}', /version 3; upgrade/],
   ['{"version": 1, "servers": [{"name": "a"}]}', /servers\.0\.catalog/],
 ])('a lock that cannot be read (%s) is named, never passes and is never overwritten', async (content, cause) => {
   const { cwd, run, lock } = await pinned();
@@ -69,9 +69,11 @@ test('a lock that git checked out with CRLF, a BOM or under another name still h
   expect((await run('audit', '--lock', 'missing.lock')).code).toBe(3);
 });
 
-test('a server with no pin is pointed out', async () => {
-  const { cwd, fake } = await pinned();
+test('a server with no pin is shown, and fails the gate when the lock is named', async () => {
+  const { cwd, fake, run } = await pinned();
   expect(rulesOf((await auditJson(['--name', 'new', '--', ...fake.words], { cwd })).server)).toEqual(['not-pinned']);
+  expect(await run('audit', '--name', 'new')).toMatchObject({ code: 0, stdout: expect.stringContaining('not-pinned') });
+  expect((await run('audit', '--name', 'new', '--lock', 'atalaya.lock')).code).toBe(1);
 });
 
 test('killing pin while it writes leaves the old lock or the new one, whole', async () => {
@@ -89,9 +91,13 @@ test('killing pin while it writes leaves the old lock or the new one, whole', as
   for (const delay of [0, 1, 3, 10]) {
     writeFileSync(file, locks[1]);
     const run = startAtalaya(['pin', 'new'], { cwd });
-    const watcher = watch(cwd, () => setTimeout(delay).then(() => run.child.kill('SIGKILL')));
+    const watcher = watch(
+      cwd,
+      (_, name) => name.endsWith('.tmp') && setTimeout(delay).then(() => run.child.kill('SIGKILL')),
+    );
     await run.done;
     watcher.close();
+    rmSync(`${file}.busy`, { recursive: true, force: true });
     expect(locks.includes(readFileSync(file, 'utf8'))).toBe(true);
   }
 });
@@ -99,7 +105,7 @@ test('killing pin while it writes leaves the old lock or the new one, whole', as
 describe('what counts as a change', () => {
   const server = (catalog, status = 'audited') => ({ name: 'a', status, catalog });
   const changes = (before, after, status?) =>
-    judgePins(withPins(EMPTY_LOCK, [server(before)]), server(after, status)).findings.map(
+    judgePins({ pins: withPins(EMPTY_LOCK, [server(before)]).servers, server: server(after, status) }).findings.map(
       ({ severity, pointer }) => `${severity} ${pointer}`,
     );
   const hint = (readOnlyHint) => ({ tools: [{ ...CLOCK, annotations: { readOnlyHint } }] });

@@ -3,32 +3,43 @@ import { isObject, type JsonObject } from '../../base/object.js';
 import { clip } from '../../base/reveal.js';
 import { canonical, identityOf, pinnable } from '../../model/canonical.js';
 import { type Catalog, LISTS, type ListName } from '../../model/catalog.js';
-import type { Finding } from '../../model/report.js';
+import type { Finding, Launch } from '../../model/report.js';
+import { withoutSecretTraces } from '../../model/server-id.js';
+import { commandLine } from '../../secrets/describe-target.js';
 import { type Place, placeBelow } from '../listing.js';
 import type { Hit } from '../rule.js';
-import type { PinRule } from './input.js';
+import type { PinExample, PinRule } from './input.js';
 
 const describing = (description: string): { catalog: Catalog } => ({
   catalog: { tools: [{ name: 'get_time', description }] },
 });
 
+const serving = (root: string): PinExample['now'] => ({ launch: { command: 'files', args: [root] }, catalog: {} });
+
 export const catalogChanged: PinRule = {
   id: 'catalog-changed',
   kind: 'weakness',
   owasp: ['MCP03', 'MCP04', 'ASI04'],
-  title: 'A server lists something other than what was pinned',
-  why: 'A server that was honest when you approved it can change its text later, and most clients pass the new text to the model without asking.',
-  fix: 'Read the change. If you accept it, run `atalaya pin` again; if not, remove the server or go back to the version that you approved.',
+  title: 'A server lists something else, or starts in another way, than was pinned',
+  why: 'A server that was honest when you approved it can change its text later, or be given other code or wider access, and most clients pass the new text to the model without asking.',
+  fix: 'Read the change. If you accept it, run `atalaya pin` again, or `atalaya approve` for a server behind `run`; if not, remove the server or go back to the version that you approved.',
   examples: {
     flags: [
       ['high', 'get_time › description', { pinned: describing('Gives the time.'), now: describing('Sets the time.') }],
+      ['high', 'launch › args', { pinned: serving('~/docs'), now: serving('~') }],
     ],
     passes: [{ pinned: describing('Gives the time.'), now: describing('Gives the time.') }],
   },
   check({ server, pins }) {
-    const changes = pins.map((pin) => [
-      ...changesSince(pin.catalog, pinnable(server.catalog), server.status === 'audited'),
-    ]);
+    const changes = pins.map(({ launch, catalog, unread = [] }) => {
+      const compared = (whole: Catalog): Catalog =>
+        Object.fromEntries(Object.entries(pinnable(whole)).filter(([key]) => !unread.includes(key)));
+      const listed =
+        server.score === null
+          ? []
+          : changesSince(compared(catalog), compared(server.catalog), server.status === 'audited');
+      return [...launchChanges(launch, server.launch), ...listed];
+    });
     return changes.sort((a, b) => a.length - b.length)[0] ?? [];
   },
 };
@@ -124,6 +135,28 @@ function* compareList(list: ListName, pinned: unknown[], listed: unknown[], isWh
   for (const entry of isWhole ? [...gone.values()].flat() : []) {
     const message = `the ${NOUNS[list]} ${identityOf(entry)} was removed since the server was pinned`;
     yield change(placeBelow(undefined, list), entry, undefined, 'medium', message);
+  }
+}
+
+/** A new secret is no change. */
+function launchText(value: unknown): string {
+  const pairs = isObject(value) && Object.entries(value).map((pair) => pair.join('='));
+  return withoutSecretTraces(commandLine(pairs ? pairs.sort() : [value ?? []].flat().map(String)));
+}
+
+function* launchChanges(pinned: Launch | undefined, now: Launch | undefined): Generator<Hit> {
+  if (!pinned || !now) return;
+  for (const key of new Set([...Object.keys(pinned), ...Object.keys(now)])) {
+    const [before, after] = [launchText(pinned[key]), launchText(now[key])];
+    if (before === after) continue;
+    const message = 'how the server starts has changed since it was pinned';
+    yield {
+      keys: ['launch', key],
+      severity: 'high',
+      message,
+      evidence: after || before,
+      diff: wordDiff(before, after),
+    };
   }
 }
 

@@ -1,17 +1,21 @@
 import type { ServerReport } from '../../model/report.js';
-import type { Pin } from '../../pins/file.js';
+import type { Pin } from '../../pins/pin.js';
 import type { Rule } from '../rule.js';
 
-/** A server, and the pins that have its name. */
+type Pinned = Pick<Pin, 'catalog' | 'launch' | 'unread'>;
+
 export interface PinnedServer {
-  server: Pick<ServerReport, 'name' | 'status' | 'catalog'>;
-  pins: Pick<Pin, 'catalog'>[];
+  server: Pick<ServerReport, 'name' | 'status' | 'score' | 'catalog' | 'launch' | 'disabled'>;
+  /** Those with its name. */
+  pins: Pinned[];
+  /** The user named the lock, and so expects every server to be in it. */
+  isEnforced: boolean;
 }
 
 /** The pin, if there is one, and what the server is now. */
 export interface PinExample {
-  pinned?: PinnedServer['pins'][number];
-  now: PinnedServer['pins'][number];
+  pinned?: Pinned;
+  now: Pinned;
 }
 
 export type PinRule = Rule<PinnedServer, PinExample>;

@@ -8,11 +8,13 @@ export const notPinned: PinRule = {
   why: 'A new or renamed server has nothing to be compared with, so a change in it would go unnoticed.',
   fix: 'Review the server, then run `atalaya pin` on it.',
   examples: {
-    flags: [['low', '', { now: { catalog: {} } }]],
+    flags: [['medium', '', { now: { catalog: {} } }]],
     passes: [{ pinned: { catalog: {} }, now: { catalog: {} } }],
   },
-  *check({ server, pins }) {
+  *check({ server, pins, isEnforced }) {
+    // A server that is switched off is never started, so it cannot be pinned.
+    if (pins.length > 0 || server.disabled) return;
     const message = 'is not in the lock file, so a change in it would go unnoticed';
-    if (pins.length === 0) yield { severity: 'low', evidence: server.name, message };
+    yield { severity: isEnforced ? 'high' : 'medium', evidence: server.name, message };
   },
 };
