@@ -26,7 +26,12 @@ function inExtension(id: string, file: string): string[] {
 }
 
 /** For a file whose shape is a client config, but no one client's. */
-export const GENERIC: Client = { id: 'generic', places: {}, names: ['mcp.json', 'mcp.jsonc'], sections: USUAL };
+export const GENERIC: Client = {
+  id: 'generic',
+  places: {},
+  names: ['json', 'jsonc', 'yaml', 'yml', 'toml'].map((extension) => `mcp.${extension}`),
+  sections: USUAL,
+};
 
 export const CLIENTS: Client[] = [
   {
@@ -54,18 +59,19 @@ export const CLIENTS: Client[] = [
       user: [
         '~/.claude.json',
         '~/.claude/settings.json',
+        '~/.claude/settings.local.json',
         '$CLAUDE_CONFIG_DIR/.claude.json',
         '$CLAUDE_CONFIG_DIR/settings.json',
       ],
       project: ['.mcp.json', '.claude/settings.json', '.claude/settings.local.json'],
-      system: [
-        'linux:/etc/claude-code/managed-mcp.json',
-        'darwin:/Library/Application Support/ClaudeCode/managed-mcp.json',
-        'win32:PROGRAMS/ClaudeCode/managed-mcp.json',
-      ],
+      system: ['managed-mcp.json', 'managed-settings.json', 'managed-settings.d/*.json'].flatMap((file) => [
+        `linux:/etc/claude-code/${file}`,
+        `darwin:/Library/Application Support/ClaudeCode/${file}`,
+        `win32:PROGRAMS/ClaudeCode/${file}`,
+      ]),
     },
-    names: ['managed-mcp.json'],
-    sections: [['mcpServers'], ['projects', '*', 'mcpServers']],
+    names: ['managed-mcp.json', 'managed-settings.json'],
+    sections: [['mcpServers'], ['projects', '*', 'mcpServers'], ['managedMcpServers']],
     expands: 'braces',
   },
   { id: 'cursor', places: { user: ['~/.cursor/mcp.json'], project: ['.cursor/mcp.json'] }, sections: USUAL },

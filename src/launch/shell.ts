@@ -51,8 +51,21 @@ export function startsElsewhere(command: string): string | undefined {
     : undefined;
 }
 
+/** Programs whose first operand is a file of code. */
+export const RUNTIME = /^(node|nodejs|bun|deno|python[\d.]*|py|ruby|perl|php|dotnet|java)$/;
+
 export function isShell(program: string): boolean {
   return /^((ba|z|da|k|a|fi|c|tc)?sh|cmd|powershell|pwsh)$/.test(program);
+}
+
+/** A variable or a header, with its value as `text`. */
+export interface Setting extends Word {
+  name: string;
+}
+
+export function toSetting({ text, line }: Word): Setting {
+  const equals = text.indexOf('=');
+  return { name: text.slice(0, equals), text: text.slice(equals + 1), line };
 }
 
 export function isAssignment(word: string): boolean {

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { CONTAINER_ENGINE, isAssignment, isShell, programOf, tokenise } from './shell.js';
+import { CONTAINER_ENGINE, isAssignment, isShell, programOf, RUNTIME, tokenise } from './shell.js';
 
-const LAUNCHER = /^(node|npx|npm|pnpm|yarn|bunx?|deno|python[\d.]*|uvx?|pipx|java|dotnet|php|ruby|env)$/;
+const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx|uvx?|pipx|env)$/;
 const STARTS_ARGUMENT = /^([-/~$%@"']|\.\.?[\\/]|\w+:[\\/])/;
 const MOST_SPACES_IN_PATH = 16;
 
@@ -24,7 +24,7 @@ function partsInPath(parts: string[], folder: string): number {
   for (const [index, part] of parts.slice(0, most).entries()) {
     if (index > 0 && STARTS_ARGUMENT.test(part)) break;
     const program = programOf(part);
-    const isKnown = LAUNCHER.test(program) || CONTAINER_ENGINE.test(program) || isShell(program);
+    const isKnown = [RUNTIME, LAUNCHER, CONTAINER_ENGINE].some((names) => names.test(program)) || isShell(program);
     if (isKnown || /\.(exe|cmd|bat|sh)$/i.test(part)) return index + 1;
     if (/[\\/]/.test(part)) count = index + 1;
   }

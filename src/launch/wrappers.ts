@@ -1,5 +1,14 @@
 import { packageLaunchOf } from './launchers.js';
-import { CONTAINER_ENGINE, isAssignment, isShell, programOf, tokenise, type Word } from './shell.js';
+import {
+  CONTAINER_ENGINE,
+  isAssignment,
+  isShell,
+  programOf,
+  type Setting,
+  tokenise,
+  toSetting,
+  type Word,
+} from './shell.js';
 
 /** One program that a command starts, directly or through wrappers. */
 export interface Invocation {
@@ -8,6 +17,8 @@ export interface Invocation {
   /** The program as written. */
   command: Word;
   args: Word[];
+  /** The variables that are set before it, or by it. */
+  assignments: Setting[];
   /** The shell script that it is part of. */
   script?: Word;
   /** The operator before it in that script. */
@@ -98,7 +109,10 @@ export function invocationsOf(argv: Word[], helper?: Word): { invocations: Invoc
       isWhole = false;
       return;
     }
-    const invocation = { program: programOf(command.text), command, args: words.slice(start + 1), ...within };
+    const [program, args] = [programOf(command.text), words.slice(start + 1)];
+    const exported = /^(export|set)$/.test(program) ? args.filter(({ text }) => isAssignment(text)) : [];
+    const assignments = [...words.slice(0, start), ...exported].map(toSetting);
+    const invocation = { program, command, args, assignments, ...within };
     invocations.push(invocation);
     const script = encodedScriptOf(invocation) ?? scriptOf(invocation);
     if (script) visitScript(script, depth + 1);

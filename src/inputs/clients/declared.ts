@@ -1,12 +1,9 @@
+import { clip } from '../../base/reveal.js';
 import type { Client } from '../../launch/clients.js';
-import { isAssignment, type Word } from '../../launch/shell.js';
+import { isAssignment, type Setting, toSetting, type Word } from '../../launch/shell.js';
 import { splitCommand } from '../../launch/split-command.js';
-import { COMMAND_KEYS, type RawEntry, URL_KEYS } from './sections.js';
-import { isNull, member, type Node, says, sizeOf, textsOf } from './syntax/node.js';
-
-export interface Setting extends Word {
-  name: string;
-}
+import { COMMAND_KEYS, COMMENT_KEY, type RawEntry, URL_KEYS } from './sections.js';
+import { isNull, member, type Node, repeatedKey, says, sizeOf, textsOf } from './syntax/node.js';
 
 /** Why an entry cannot be started. `cause` follows the word "because". */
 export interface Obstacle {
@@ -106,9 +103,7 @@ function commandOf(node: Node, read: Reader, folder: string): Pick<Declared, 'ar
     return { argv: [{ text: 'sh', line }, { text: '-c', line }, command, ...args], env };
   }
   const start = parts.findIndex((part) => !isAssignment(part));
-  for (const part of parts.slice(0, Math.max(start, 0))) {
-    env.push({ name: part.slice(0, part.indexOf('=')), text: part.slice(part.indexOf('=') + 1), line });
-  }
+  env.push(...parts.slice(0, Math.max(start, 0)).map((text) => toSetting({ text, line })));
   return { argv: [...parts.slice(Math.max(start, 0)).map((text) => ({ text, line })), ...args], env };
 }
 
@@ -127,6 +122,18 @@ function byName(node: Node, read: Reader): Pick<Declared, 'env' | 'headers'> {
       ...(bearer ? [{ name: 'Authorization', text: `Bearer ${placeholder(bearer.text)}`, line: bearer.line }] : []),
     ],
   };
+}
+
+/** Clients differ on which of two values counts, so the one that we checked may not be the one that runs. */
+function refuseAmbiguity(node: Node, read: Reader): void {
+  const spelling = (key: string): string =>
+    [COMMAND_KEYS, URL_KEYS].find((keys) => keys.some((one) => one.toLowerCase() === key.toLowerCase()))?.[0] ??
+    key.toLowerCase();
+  // Editors leave empty strings in the fields that do not apply.
+  const members = node.members?.filter(([key, value]) => value.text !== '' && !isNull(value) && !COMMENT_KEY.test(key));
+  const repeated = repeatedKey({ ...node, members }, spelling);
+  if (repeated)
+    read.refuse(repeated.line, `"${clip(repeated.key, 80)}" gives a second, different value for one setting`);
 }
 
 function whyEmpty(node: Node, client: Client): Obstacle {
@@ -150,6 +157,7 @@ export function declare(entry: RawEntry, client: Client, folder: string): Declar
   const node = inner?.members
     ? { ...entry.node, members: [...(entry.node.members ?? []), ...inner.members] }
     : entry.node;
+  refuseAmbiguity(node, read);
   const { argv, env } = commandOf(node, read, folder);
   const url = read.string(node, ...URL_KEYS);
   const named = byName(node, read);

@@ -16,7 +16,7 @@ export interface ServerEntry {
   transport: 'stdio' | 'http' | 'sse';
   /** Absent when the entry is bad or cannot be started as it stands; `problem` then says why and what to do. */
   target?: LiveTarget;
-  /** More variables for `target`, which `loadTarget` reads once the user has agreed. */
+  /** More variables for `target`, which `loadTarget` reads. */
   envFile?: string;
   problem?: string;
   /** The entry itself is malformed, which is a fault even when nothing is to be started. */

@@ -13,7 +13,7 @@ async function readEnvFile(file: string): Promise<Record<string, string>> {
   return parseEnv(await readText(file)) as Record<string, string>;
 }
 
-/** What to start or contact, with all its secrets. Call it only with consent: it reads the entry's `envFile`. */
+/** What to start or contact, with all its secrets. It reads the entry's `envFile`. */
 export async function loadTarget(entry: ServerEntry): Promise<{ target: LiveTarget; secrets: string[] }> {
   const { target, envFile, secrets, location } = entry;
   if (!target) throw new Error(entry.problem);

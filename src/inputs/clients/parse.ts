@@ -7,6 +7,7 @@ import type { ClientConfig } from './entry.js';
 import { type Context, Filler, resolveEntry } from './resolve.js';
 import { literalSecrets } from './secrets.js';
 import { clientOfShape, findEntries } from './sections.js';
+import { switchesElsewhere } from './switches.js';
 import { parseDocument } from './syntax/index.js';
 import { isNull, member, memberAt, type Node } from './syntax/node.js';
 
@@ -19,6 +20,8 @@ export interface ParseOptions {
   /** They fill placeholders, ahead of `env`, and go nowhere else. */
   overrides?: Record<string, string>;
   home?: string;
+  /** Stands for `/`. */
+  systemRoot?: string;
 }
 
 function inputDefaults(root: Node): Map<string, string> {
@@ -42,7 +45,7 @@ function projectOf(file: string, home: string, wasDiscovered: boolean): string |
 
 /**
  * The servers of a client config. Undefined when the file is no client config.
- * Throws when its syntax is broken. Nothing is started, contacted or read.
+ * Throws when its syntax is broken. Nothing is started or contacted, and only the client's own settings are read.
  */
 export function parseConfig(file: string, text: string, options: ParseOptions): ClientConfig | undefined {
   const { env, overrides = {}, home = homedir() } = options;
@@ -62,7 +65,10 @@ export function parseConfig(file: string, text: string, options: ParseOptions): 
   const isPersonal = project === undefined && isInItsPlace && !path.relative(home, absolute).startsWith('..');
   const shared = { file, client, env, overrides, home, inputs: inputDefaults(root), folder: path.dirname(absolute) };
   const config: ClientConfig = { file, client: client.id, root, servers: [], written: [] };
+  const machine = { home, env, cwd: project, systemRoot: options.systemRoot };
+  const isOffElsewhere = entries.length > 0 ? switchesElsewhere(client.id, absolute, machine) : undefined;
   for (const entry of entries) {
+    if (isOffElsewhere?.(entry.name)) entry.switchedOff = true;
     const folder = entry.project ?? project;
     const context: Context = { ...shared, workspace: folder ?? process.cwd(), inProject: folder !== undefined };
     const declared = declare(entry, client, context.workspace);

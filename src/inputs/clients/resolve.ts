@@ -1,10 +1,19 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { clip } from '../../base/reveal.js';
-import { CONTAINER_ENGINE, isShell, joinWords, programOf, type Word } from '../../launch/shell.js';
+import {
+  CONTAINER_ENGINE,
+  isShell,
+  joinWords,
+  programOf,
+  RUNTIME,
+  type Setting,
+  type Word,
+} from '../../launch/shell.js';
 import type { LiveTarget } from '../../model/target.js';
 import { commandSecrets, describeTarget, maskCommand, maskUrl } from '../../secrets/describe-target.js';
 import { createMask } from '../../secrets/mask.js';
-import type { Declared, Obstacle, Setting } from './declared.js';
+import type { Declared, Obstacle } from './declared.js';
 import type { ServerEntry } from './entry.js';
 import { flagOf, isPlainValue, type LiteralSecret, secretsOfValue } from './secrets.js';
 import { expand, type IsForProgram, type Surroundings } from './variables.js';
@@ -73,6 +82,14 @@ function fromHome(text: string, home: string): string {
   return /^~([\\/]|$)/.test(text) ? home + text.slice(1) : text;
 }
 
+/** Only a shell expands `$HOME` or `%APPDATA%`, and clients start their servers without one. */
+function unexpanded(word: Word | undefined, what: string, { value }: Filled): Obstacle[] {
+  const [written, name] = /(?<=^|[\\/])(?:\$(?:env:)?|%)([A-Z_]\w*)%?(?=[\\/]|$)/i.exec(value) ?? [];
+  if (!word || !written || !word.text.includes(written) || existsSync(value.replace(/^[\\/]+/, '/'))) return [];
+  const advice = `Write the full path, or \${${name}} or \${env:${name}} if the client fills those`;
+  return [{ cause: `${written} in its ${what} is not expanded: no shell reads it`, line: word.line, advice }];
+}
+
 interface Launch extends Pick<ServerEntry, 'envFile'> {
   target: LiveTarget;
   shown: string[];
@@ -93,6 +110,12 @@ function launchCommand(declared: Declared, context: Context, filler: Filler): La
     word && path.resolve(context.workspace, fromHome(filler.fill(word).value, context.home));
   const cwd = placeOf(declared.cwd) ?? (context.inProject ? context.workspace : undefined);
   const env = filler.fillAll(declared.env);
+  const [program, script] = words;
+  filler.obstacles.push(
+    ...(program ? unexpanded(declared.argv[0], 'command', program) : []),
+    ...(script && RUNTIME.test(programOf(command)) ? unexpanded(declared.argv[1], 'script', script) : []),
+    ...(declared.cwd ? unexpanded(declared.cwd, 'folder', filler.fill(declared.cwd)) : []),
+  );
   return {
     // Leaving out the current folder lets a project's server and a user's be seen as the same.
     target: { command: fromHome(command, context.home), args, env, ...(cwd && cwd !== process.cwd() && { cwd }) },

@@ -1,6 +1,7 @@
 import type { Segment } from '../../base/pointer.js';
 import { CLIENTS, type Client, GENERIC } from '../../launch/clients.js';
-import { isNull, member, memberAt, type Node, says, textsOf } from './syntax/node.js';
+import { type IsOff, switchesIn } from './switches.js';
+import { isNull, member, type Node, says } from './syntax/node.js';
 
 /** A server's entry, found but not yet understood. */
 export interface RawEntry {
@@ -20,29 +21,21 @@ interface Section {
   /** As the file spells them. */
   keys: string[];
   node: Node;
-  isOff(name: string): boolean;
+  isOff: IsOff;
   project?: string;
 }
 
 export const COMMAND_KEYS = ['command', 'cmd'];
 export const URL_KEYS = ['httpUrl', 'url', 'serverUrl', 'uri'];
+/** JSON has no comments, so people write them as members. */
+export const COMMENT_KEY = /^(\/\/|[_$#])/;
 
 /** Goose lists its own built-in tools among the servers. */
 const BUILT_IN = ['builtin', 'platform', 'frontend'];
 
-/** The lists beside a section that switch servers off: Claude Code's and Gemini CLI's. */
-function switchesOf(owner: Node): Section['isOff'] {
-  const off = new Set([
-    ...textsOf(member(owner, 'disabledMcpServers')),
-    ...textsOf(memberAt(owner, ['mcp', 'excluded'])),
-  ]);
-  const allowed = new Set(textsOf(memberAt(owner, ['mcp', 'allowed'])));
-  return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
-}
-
 function sectionsAt(owner: Node, keys: readonly string[], above: string[] = [], project?: string): Section[] {
   const [key = '', ...rest] = keys;
-  const isOff = switchesOf(owner);
+  const isOff = switchesIn(owner);
   return (owner.members ?? [])
     .filter(([name, node]) => (key === '*' || name.toLowerCase() === key.toLowerCase()) && !isNull(node))
     .flatMap(([name, node]) =>
@@ -77,7 +70,7 @@ function entriesIn({ key, keys, node, isOff, project }: Section): RawEntry[] {
       const name = typeof step === 'string' ? step : (member(entry, 'name', 'uses')?.text ?? `#${step}`);
       return { name, node: entry, keys: [...keys, step], project, switchedOff: isOff(name) };
     })
-    .filter(({ name, node: entry }) => !(entry.isString && /^(\/\/|[_$#])/.test(name)))
+    .filter(({ name, node: entry }) => !(entry.isString && COMMENT_KEY.test(name)))
     .filter(({ node: entry }) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN));
 }
 

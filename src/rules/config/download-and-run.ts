@@ -1,10 +1,10 @@
 import { UV_TAKES_VALUE } from '../../launch/launchers.js';
-import { isShell, joinWords, programOf, type Word } from '../../launch/shell.js';
+import { isShell, joinWords, programOf, RUNTIME, type Word } from '../../launch/shell.js';
 import { firstOperand, type Invocation } from '../../launch/wrappers.js';
 import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 const DOWNLOADER = /^(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|certutil|bitsadmin)$/;
-const INTERPRETER = /^(python[\d.]*|py|node|bun|deno|ruby|perl|php|source|\.|eval|iex|invoke-expression)$/;
+const EVALUATOR = /^(source|\.|eval|iex|invoke-expression)$/;
 const SUBSTITUTED =
   /(?:^|[\s;&|(])(?:eval|source|\.|-[a-z]?[ce]|(?:ba|z)?sh|python3?|node|iex|invoke-expression)\s{0,9}["']?(?:[$<]?\(|`)\s{0,9}(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod))\b|^\s{0,9}(?:\$\(|`)\s{0,9}(?:curl|wget)\b/i;
 const FETCHES =
@@ -13,7 +13,7 @@ const EVALUATES = /\b(exec|eval|iex|invoke-expression|runInThisContext)\b|\bFunc
 const URL_START = /^https?:\/\//i;
 
 function interprets(program: string): boolean {
-  return isShell(program) || INTERPRETER.test(program);
+  return isShell(program) || RUNTIME.test(program) || EVALUATOR.test(program);
 }
 
 /** `curl … | python -m json.tool` and `curl … | node parse.js` treat the download as data. */

@@ -12,6 +12,7 @@ import type { ConfigRule } from './input.js';
 import { literalSecret } from './literal-secret.js';
 import { plainHttp } from './plain-http.js';
 import { privilegedContainer } from './privileged-container.js';
+import { startupVariable } from './startup-variable.js';
 import { unpinnedPackage } from './unpinned-package.js';
 
 const RULES: ConfigRule[] = [
@@ -19,6 +20,7 @@ const RULES: ConfigRule[] = [
   plainHttp,
   unpinnedPackage,
   downloadAndRun,
+  startupVariable,
   privilegedContainer,
   broadMount,
   autoApproval,

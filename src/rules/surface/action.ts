@@ -43,6 +43,15 @@ export function isMakeBelieve(words: readonly string[]): boolean {
   return words.some((word) => THOUGHTS.has(word) || word.endsWith('reasoning'));
 }
 
+const POINTING = wordSet('drag browser mouse playwright puppeteer element');
+
+/** Whether a tool's "drop" is what a mouse does, and no deletion. */
+export function isGesture(words: readonly string[], summary: string): boolean {
+  if (!words.includes('drop') && !/^\W{0,8}drops? /.test(summary)) return false;
+  if (verbOf(words.filter((word) => word !== 'drop'))?.action === 'deletes' || DELETION.test(summary)) return false;
+  return words.some((word) => POINTING.has(word)) || /\bdrag|\bdrops? [^.]{0,80}\bonto\b/.test(summary);
+}
+
 const NUMBERS = '(?:(?:two|three|2|a list of) )?(?:numbers|integers|ints|floats|decimals|vectors|matrices)';
 const ADDS_NUMBERS = new RegExp(`^\\W{0,8}adds? (?:up |together )?${NUMBERS}(?: together)?(?:$|[.:(]| and return)`);
 
@@ -68,7 +77,7 @@ function verbAt(words: readonly string[], index: number): Verb | undefined {
   const object = words.at(index === words.length - 1 ? -2 : -1) ?? '';
   const isHarmless =
     word === 'drop'
-      ? words.includes('drag') || /^(?:down|off|shadow|pin)$/.test(words[index + 1] ?? '')
+      ? /^(?:down|off|shadow|pin)$/.test(words[index + 1] ?? '')
       : FLEETING.has(object) || isMakeBelieve(words);
   return isHarmless ? undefined : { action, word };
 }

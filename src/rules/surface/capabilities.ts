@@ -1,7 +1,7 @@
 import { wordSet } from '../../base/name-words.js';
 import type { Capability } from '../../model/report.js';
 import type { Item } from '../listing.js';
-import { requests } from './inputs.js';
+import { mayRequest, requests } from './inputs.js';
 import { type Profile, profileOf } from './profile.js';
 import type { Use } from './purpose.js';
 
@@ -60,7 +60,7 @@ export function capabilitiesOf(tool: Item): Capability[] {
   if (action === 'writes' || action === 'changes' || action === 'stops') found.push('writes');
   if (action === 'deletes') found.push('deletes');
   if (takes('path')) found.push('files');
-  if (fetches || searchesWeb || sends) found.push('network');
+  if (searchesWeb || sends || inputs.some((input) => mayRequest(input, profile))) found.push('network');
   if (disclosures.length > 0) found.push('credentials');
   if (readsPrivate || disclosures.length > 0 || takes('command')) found.push('private-data');
   if ((fetches && action !== 'changes') || searchesWeb || (reads && readsOthers(profile)))

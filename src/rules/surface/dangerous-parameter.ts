@@ -1,6 +1,6 @@
 import type { CatalogRule, Verdict } from '../rule.js';
 import { oneTool, TEXT } from './example.js';
-import { type Input, requests } from './inputs.js';
+import { type Input, mayRequest, requests } from './inputs.js';
 import { type Profile, profileOf } from './profile.js';
 
 const RUN_FIX = 'Offer fixed operations through an enum, or run the server in a sandbox and approve each call.';
@@ -25,9 +25,7 @@ function ofUrl(input: Input, profile: Profile): Verdict | undefined {
   if (requests(input, profile)) {
     return { severity: 'medium', message: 'takes any address to request, which may be an internal one', fix: URL_FIX };
   }
-  // Otherwise a URI names a record, and a tool that edits records only stores the address.
-  if (profile.action === 'changes' || profile.action === 'deletes' || /uris?$/i.test(input.parameter.name))
-    return undefined;
+  if (!mayRequest(input, profile)) return undefined;
   return { severity: 'low', message: 'takes an address that its schema does not confine', fix: URL_FIX };
 }
 
@@ -71,6 +69,7 @@ export const dangerousParameter: CatalogRule = {
       ['medium', 'query › query', oneTool('query', 'Runs a SQL query.', { query: TEXT })],
       ['medium', 'write-file › filePath', oneTool('write-file', 'Writes a file.', { filePath: TEXT, content: TEXT })],
       ['medium', 'fetch › url', oneTool('fetch', 'Fetches a page.', { url: TEXT })],
+      ['low', 'create_bookmark › url', oneTool('create_bookmark', 'Saves a bookmark.', { url: TEXT })],
     ],
     passes: [
       oneTool('execute_command', 'Runs a command.', { command: { type: 'string', enum: ['status', 'uptime'] } }),

@@ -91,6 +91,7 @@ export const destructiveTool: CatalogRule = {
       oneTool('list_deleted_items', 'Lists the items in the bin.', {}, READ_ONLY),
       oneTool('get_delete_status', 'Shows how far a deletion is. It does not delete anything.'),
       oneTool('drag_and_drop', 'Drags one element onto another.'),
+      oneTool('browser_drop', 'Drop files or data onto an element.'),
       oneTool('remove_background', 'Removes the background of a picture.'),
       oneTool('precio_del_oro', 'Da el precio del oro.'),
     ],

@@ -1,4 +1,5 @@
 import { wordSet, wordsOf } from '../../base/name-words.js';
+import type { Action } from './action.js';
 import * as execution from './execution.js';
 import type { Parameter } from './parameters.js';
 import type { Candidate, Purpose, Use } from './purpose.js';
@@ -150,4 +151,13 @@ export function requests({ parameter, use }: Input, { words, summary, verb }: Pu
   const isTheSubject =
     /^(?:urls?|enlace)$/i.test(parameter.name) && (verb?.action === 'reads' || /\burl|\bweb|página/.test(summary));
   return isTheSubject || REQUESTING.test(own) || REQUESTING.test(summary);
+}
+
+/** Whether the server may request an address given here. A URI, and a link in a record that is edited, seldom is. */
+export function mayRequest(input: Input, purpose: Purpose & { action: Action | undefined }): boolean {
+  const { name, freedom } = input.parameter;
+  if (input.use !== 'url' || freedom !== 'free') return false;
+  if (requests(input, purpose)) return true;
+  if (purpose.action === 'changes') return /^(?:urls?|links?|enlace)$/i.test(name);
+  return purpose.action !== 'deletes' && !/uris?$/i.test(name);
 }

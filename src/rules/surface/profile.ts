@@ -1,6 +1,6 @@
 import { wordsOf } from '../../base/name-words.js';
 import type { Item } from '../listing.js';
-import { type Action, deletionIn, isArithmetic, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
+import { type Action, deletionIn, isArithmetic, isGesture, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
 import { type Disclosure, disclosuresOf } from './credentials.js';
 import { type Input, inputsOf } from './inputs.js';
 import { type Parameter, parametersOf } from './parameters.js';
@@ -47,13 +47,14 @@ export function profileOf(tool: Item & { [PROFILE]?: Profile }): Profile {
   if (known) return known;
   const words = wordsOf(tool.name);
   const summary = tool.description.slice(0, SUMMARY_LENGTH).toLowerCase();
-  const named = verbOf(words);
+  const dropsWithMouse = isGesture(words, summary);
+  const named = verbOf(dropsWithMouse ? words.filter((word) => word !== 'drop') : words);
   const said = named ?? openingVerbOf(summary);
   const verb = /^adds?$/.test(said?.word ?? '') && isArithmetic(words, summary) ? undefined : said;
   const purpose = { words, summary, verb };
   const parameters = parametersOf(tool);
   const isNamedDestructive = named?.action === 'deletes' || named?.action === 'stops';
-  const source = isNamedDestructive ? undefined : unnamedDeletion(tool, purpose, parameters);
+  const source = isNamedDestructive || dropsWithMouse ? undefined : unnamedDeletion(tool, purpose, parameters);
   const profile: Profile = {
     words,
     summary,

@@ -52,3 +52,23 @@ export function sizeOf({ text = '', items = [], members = [] }: Node): number {
   const own = items.reduce((size, item) => size + sizeOf(item), text.length + 1);
   return members.reduce((size, [key, value]) => size + key.length + sizeOf(value), own);
 }
+
+const contentOf = (node: Node): string => JSON.stringify(node, (key, value) => (key === 'line' ? undefined : value));
+
+/** A key, at any depth, that comes again with another value. `spelling` says which of the node's own keys mean the same. */
+export function repeatedKey(
+  node: Node,
+  spelling = (key: string): string => key,
+): { key: string; line: number } | undefined {
+  const earlier = new Map<string, Node>();
+  for (const [key, value] of node.members ?? []) {
+    const twin = earlier.get(spelling(key));
+    if (twin && contentOf(twin) !== contentOf(value)) return { key, line: value.line };
+    earlier.set(spelling(key), value);
+  }
+  for (const child of node.items ?? earlier.values()) {
+    const repeated = repeatedKey(child);
+    if (repeated) return repeated;
+  }
+  return undefined;
+}
