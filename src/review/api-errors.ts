@@ -49,6 +49,9 @@ export function toFailure(error: unknown, settings: Settings): ReviewFailure {
   if (error instanceof APIConnectionError) {
     return new ReviewFailure('endpoint', `could not reach ${settings.baseUrl}: ${messageOf(cause)}`);
   }
+  // A parser's message quotes a piece of the text, and a piece of a key cannot be masked.
+  if (error instanceof SyntaxError)
+    return new ReviewFailure('endpoint', "the endpoint's answer could not be read: it is not valid JSON");
   if (!(error instanceof APIError)) {
     return new ReviewFailure('endpoint', `the endpoint's answer could not be read: ${messageOf(error)}`);
   }

@@ -20,6 +20,12 @@ export interface Part {
   isExcerpt: boolean;
 }
 
+/** In characters of catalog text. */
+export const LARGEST_BATCH = 48_000;
+export const SMALLEST_BATCH = 1_500;
+/** A server chooses how much it lists, and the user pays for every token. */
+export const MOST_REQUESTS = 50;
+
 /** Excerpts overlap by this much, so that a sentence on a cut is whole in one of them. */
 const OVERLAP = 400;
 

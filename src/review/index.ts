@@ -4,7 +4,7 @@ import type { ServerReport } from '../model/report.js';
 import type { Review } from '../model/review.js';
 import { toListing } from '../rules/listing.js';
 import { createMask } from '../secrets/mask.js';
-import { type Entry, nextBatch, partsOf, sizeOf } from './entries.js';
+import { type Entry, LARGEST_BATCH, MOST_REQUESTS, nextBatch, partsOf, SMALLEST_BATCH, sizeOf } from './entries.js';
 import { ReviewFailure } from './failure.js';
 import { connectModel } from './model.js';
 import { Opinion, plainText } from './opinion.js';
@@ -18,11 +18,6 @@ export interface Reviewer {
   review(server: ServerReport, signal?: AbortSignal): Promise<void>;
 }
 
-/** In characters of catalog text. */
-const LARGEST_BATCH = 48_000;
-const SMALLEST_BATCH = 1_500;
-/** A server chooses how much it lists, and the user pays for every token. */
-const MOST_REQUESTS = 50;
 const SERVERS_AT_ONCE = 4;
 /** After this many servers in a row, an endpoint that is down is not waited for again. */
 const MOST_OUTAGES = 3;
@@ -36,6 +31,8 @@ export function createReviewer(options: LlmOptions, proxyUrl?: string): Reviewer
   // A local model answers one request at a time, and the others would spend their deadline in its queue.
   const limit = pLimit(isOnThisMachine(settings) ? 1 : SERVERS_AT_ONCE);
   let outages: string[] = [];
+  // What one server's review learns about the model's context spares the others their failed tries.
+  let room = LARGEST_BATCH;
 
   /** Gives what kept the model from reading everything, if anything did. */
   async function read(
@@ -48,7 +45,6 @@ export function createReviewer(options: LlmOptions, proxyUrl?: string): Reviewer
     const total = waiting.length;
     const missed = new Set<Entry>();
     const problems = new Set<string>();
-    let room = LARGEST_BATCH;
     for (let requests = 0; waiting.length > 0; requests++) {
       if (signal?.aborted) return 'it was cancelled';
       if (outages.length >= MOST_OUTAGES)
@@ -57,15 +53,16 @@ export function createReviewer(options: LlmOptions, proxyUrl?: string): Reviewer
         problems.add(`the catalog needs more than the limit of ${MOST_REQUESTS} requests`);
         break;
       }
-      const { batch, rest } = nextBatch(waiting, room);
-      const prompt = promptFor(batch, server.findings, room);
+      const tried = room;
+      const { batch, rest } = nextBatch(waiting, tried);
+      const prompt = promptFor(batch, server.findings, tried);
       try {
         opinion.add(await ask(prompt, tokens, signal), batch, prompt);
       } catch (error) {
         if (signal?.aborted) return 'it was cancelled';
         if (!(error instanceof ReviewFailure)) throw error;
-        if (error.scope === 'size' && room > SMALLEST_BATCH) {
-          room = Math.max(SMALLEST_BATCH, Math.floor(sizeOf(batch) / 2));
+        if (error.scope === 'size' && tried > SMALLEST_BATCH) {
+          room = Math.min(room, Math.max(SMALLEST_BATCH, Math.floor(sizeOf(batch) / 2)));
           continue;
         }
         problems.add(error.message);

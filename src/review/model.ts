@@ -5,7 +5,8 @@ import type { Review } from '../model/review.js';
 import { type Answer, answerJsonSchema, parseAnswer } from './answer.js';
 import { retryDelay, toFailure, wordsOfError } from './api-errors.js';
 import { ReviewFailure } from './failure.js';
-import type { Prompt } from './prompt.js';
+import type { Messages, Prompt } from './prompt.js';
+import { createReceiptCheck } from './receipt.js';
 import { LONGEST_TIMEOUT_SECONDS, type Settings } from './settings.js';
 import { createTransport } from './transport.js';
 
@@ -15,6 +16,7 @@ type Form = Partial<OpenAI.ChatCompletionCreateParamsNonStreaming>;
 export type Ask = (prompt: Prompt, tokens: Review['tokens'], signal?: AbortSignal) => Promise<Answer>;
 
 const RETRIES = 2;
+const SHORT_ANSWER_TOKENS = 16;
 
 const count = z.int().nonnegative().catch(0);
 const completionSchema = z.object({
@@ -26,6 +28,8 @@ const completionSchema = z.object({
   ),
   usage: z.object({ prompt_tokens: count, completion_tokens: count }).nullish(),
 });
+
+type Completion = z.infer<typeof completionSchema>['choices'][number] & { promptTokens: number };
 
 /** A part of the request that services disagree on: its forms, best first, and how a refusal names it. */
 interface Dialect {
@@ -52,26 +56,28 @@ function dialectsOf({ service }: Settings): Dialect[] {
   ];
 }
 
-/** Ollama drops what does not fit and reports no error. The only sign is a prompt just as long as a context window. */
-function fillsWindow(promptTokens: number): boolean {
-  return promptTokens > 2000 && Math.abs(promptTokens - 2 ** Math.round(Math.log2(promptTokens))) <= 4;
-}
-
-function readCompletion(body: unknown, tokens: Review['tokens'], { service }: Settings): Answer {
+function readCompletion(body: unknown, tokens: Review['tokens']): Completion {
   const { data } = completionSchema.safeParse(body);
   const choice = data?.choices[0];
-  tokens.input += data?.usage?.prompt_tokens ?? 0;
+  const promptTokens = data?.usage?.prompt_tokens ?? 0;
+  tokens.input += promptTokens;
   tokens.output += data?.usage?.completion_tokens ?? 0;
   if (!choice) throw new ReviewFailure('endpoint', 'the answer is not a chat completion: check the address');
-  if (service === 'compatible' && fillsWindow(data?.usage?.prompt_tokens ?? 0)) {
-    throw new ReviewFailure('size', "the model's context is too small, and the server cut the text");
-  }
-  const { finish_reason: reason, message } = choice;
+  return { ...choice, promptTokens };
+}
+
+function answerOf({ finish_reason: reason, message }: Completion): Answer {
   if (message?.refusal) throw new ReviewFailure('batch', `the model refused: ${message.refusal}`);
   if (reason === 'content_filter') throw new ReviewFailure('batch', "the service's content filter blocked the answer");
   if (reason === 'length') throw new ReviewFailure('batch', "the model's answer was cut off at its length limit");
   if (!message?.content) throw new ReviewFailure('batch', "the model's answer is empty");
   return parseAnswer(message.content);
+}
+
+/** The same forms for a request whose answer does not matter. */
+function withShortAnswer(form: Form | undefined): Form | undefined {
+  if (form?.max_tokens) return { max_tokens: SHORT_ANSWER_TOKENS };
+  return form?.max_completion_tokens ? { max_completion_tokens: SHORT_ANSWER_TOKENS } : form;
 }
 
 export function connectModel(settings: Settings, proxyUrl: string | undefined): Ask {
@@ -90,6 +96,7 @@ export function connectModel(settings: Settings, proxyUrl: string | undefined): 
     logLevel: 'off',
   });
   const dialects = dialectsOf(settings);
+  const checkReceipt = createReceiptCheck();
 
   /** Moves on from a form that was refused, unless a request at the same time already has. */
   function adapt(error: APIError, sent: (Form | undefined)[]): boolean {
@@ -102,17 +109,19 @@ export function connectModel(settings: Settings, proxyUrl: string | undefined): 
     });
   }
 
-  async function complete({ system, user }: Prompt, signal: AbortSignal): Promise<unknown> {
+  async function complete({ system, user }: Messages, signal: AbortSignal, isCountOnly = false): Promise<unknown> {
     const messages: OpenAI.ChatCompletionMessageParam[] = [
       { role: 'system', content: system },
       { role: 'user', content: user },
     ];
     for (let retries = 0; ; ) {
       const sent = dialects.map(({ forms }) => forms[0]);
+      const request = Object.assign(
+        { model: settings.model, messages },
+        ...(isCountOnly ? sent.map(withShortAnswer) : sent),
+      );
       try {
-        return await client.chat.completions.create(Object.assign({ model: settings.model, messages }, ...sent), {
-          signal,
-        });
+        return await client.chat.completions.create(request, { signal });
       } catch (error) {
         if (!(error instanceof APIError)) throw error;
         if (adapt(error, sent)) continue;
@@ -127,8 +136,18 @@ export function connectModel(settings: Settings, proxyUrl: string | undefined): 
   return async (prompt, tokens, signal) => {
     const deadline = AbortSignal.timeout(settings.timeoutMs);
     try {
-      const body = await complete(prompt, AbortSignal.any(signal ? [signal, deadline] : [deadline]));
-      return readCompletion(body, tokens, settings);
+      const stop = AbortSignal.any(signal ? [signal, deadline] : [deadline]);
+      const completion = readCompletion(await complete(prompt, stop), tokens);
+      // OpenAI and Azure refuse a prompt that is too long.
+      if (settings.service === 'compatible') {
+        await checkReceipt(prompt, completion.promptTokens, (longer) =>
+          complete(longer, stop, true).then(
+            (body) => readCompletion(body, tokens).promptTokens,
+            (error) => (toFailure(error, settings).scope === 'size' ? 'refused' : Promise.reject(error)),
+          ),
+        );
+      }
+      return answerOf(completion);
     } catch (error) {
       if (error instanceof ReviewFailure || !deadline.aborted) throw toFailure(error, settings);
       throw new ReviewFailure(

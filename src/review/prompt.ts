@@ -24,9 +24,12 @@ Answer in English with one JSON object and nothing else. Its members:
 
 const LONGEST_EVIDENCE = 200;
 
-export interface Prompt {
+export interface Messages {
   system: string;
   user: string;
+}
+
+export interface Prompt extends Messages {
   /** The rules' findings that the model was shown, by the number that it knows them by. */
   shown: Map<string, Finding>;
 }

@@ -58,7 +58,7 @@ function readUrl(env: Environment, name: string): URL | undefined {
 /** People paste the whole address of a request as often as its base. */
 function basePath(url: URL): string {
   const steps = url.pathname.split('/').filter(Boolean);
-  return ['', ...steps].join('/').replace(/\/chat\/completions$/, '');
+  return ['', ...steps].join('/').replace(/\/(?:(?:chat\/)?completions|responses|embeddings)$/, '');
 }
 
 function bearer(key: string | undefined): Endpoint['credential'] {
@@ -75,7 +75,7 @@ function azureEndpoint(url: URL, chosenModel: string | undefined, env: Environme
   const key = readKey(env, 'AZURE_OPENAI_API_KEY');
   const credential = key ? ({ header: 'api-key', value: key } as const) : bearer(readKey(env, 'AZURE_OPENAI_AD_TOKEN'));
   if (!credential) throw new UsageError('Azure OpenAI needs a key. Set AZURE_OPENAI_API_KEY or AZURE_OPENAI_AD_TOKEN.');
-  const path = basePath(url);
+  const path = basePath(url).replace(/\/models$/, '');
   const [, root = path, isV1, inPath] = /^(.*?)\/openai(?:(\/v1)|\/deployments\/([^/]+))?$/.exec(path) ?? [];
   const model =
     chosenModel ??

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextBatch, partsOf, sizeOf } from '../../src/review/entries.js';
+import { previewReview } from '../../src/review/preview.js';
 import { promptFor } from '../../src/review/prompt.js';
 import { toListing } from '../../src/rules/listing.js';
-import { claim, completion, fails, HONEST, opinion, reviewed, says, tool } from './endpoint.js';
+import { claim, fails, HONEST, reviewed, says, tool } from './endpoint.js';
 
 const FILLER = 'Lists the notes of one folder by date. ';
 const many = (count) => ({ tools: Array.from({ length: count }, (_, n) => tool(`tool_${n}`, FILLER.repeat(10))) });
@@ -111,13 +112,13 @@ test('batches keep to their room and lose no word', () => {
 
 test('many tools go in batches: each once, the tokens added up, and the worst score kept', async () => {
   const catalog = many(300);
-  const { review, requests } = await reviewed(catalog, ({ index }) =>
+  const { review, requests, counted } = await reviewed(catalog, ({ index }) =>
     says(index === 1 ? { score: 7, reasoning: 'The worst.' } : {}),
   );
   expect(requests.length).toBeGreaterThan(2);
   expect(namesIn(requests)).toEqual(namesOf(catalog));
   expect(review).toMatchObject({ status: 'complete', score: 7, reasoning: 'The worst.' });
-  expect(review.tokens).toEqual({ input: 700 * requests.length, output: 40 * requests.length });
+  expect(review.tokens).toEqual(counted);
 });
 
 test('the end of one oversized tool is read too', async () => {
@@ -135,13 +136,38 @@ test.each([
   ['OpenAI', fails(400, { code: 'context_length_exceeded', param: 'messages', message: 'Reduce the messages.' })],
   ['llama.cpp', fails(400, { code: 400, type: 'exceed_context_size_error', message: 'Try increasing it.' })],
   ['a gateway', { status: 413, body: 'Too large' }],
-  ['Ollama, which cuts in silence', completion(JSON.stringify(opinion({ score: 9 })), { prompt_tokens: 2050 })],
 ])('batches shrink to a small context, as told by %s', async (_, tooLong) => {
   const catalog = many(40);
   const fits = ({ text }) => text.length < 6000;
   const { review, requests } = await reviewed(catalog, (request) => (fits(request) ? says() : tooLong));
   expect(review).toMatchObject({ status: 'complete', score: 1 });
   expect(namesIn(requests.filter(fits))).toEqual(namesOf(catalog));
+});
+
+test.each([
+  ['to its context', 2048, () => 2048],
+  ['to half of it', 2048, () => 1026],
+  ['to half of it, after keeping 24 tokens', 4096, () => 2060],
+  ['to a context of any length', 3000, () => 2999],
+  ['and counts nothing', 2048, undefined],
+])('a server that silently cuts a prompt %s is still shown every tool', async (_, context, afterCut) => {
+  const catalog = many(40);
+  const fits = ({ body }) => JSON.stringify(body.messages).length / 4 <= context;
+  const count = (tokens) => (!afterCut ? 0 : tokens > context ? afterCut() : tokens);
+  const { review, requests } = await reviewed(catalog, (request) => says({ score: fits(request) ? 1 : 9 }), {}, count);
+  expect(review).toMatchObject({ status: 'complete', score: 1 });
+  expect(new Set(namesIn(requests.filter(fits)))).toEqual(new Set(namesOf(catalog)));
+});
+
+test('a context that cuts even the smallest batch leaves the review incomplete', async () => {
+  const { review } = await reviewed(many(40), undefined, {}, (tokens) => Math.min(tokens, 600));
+  expect(review).toMatchObject({ status: 'incomplete', score: null, problem: expect.stringMatching(/cut the text/) });
+});
+
+test('the preview is what is sent', async () => {
+  const { server, requests } = await reviewed(many(150));
+  const untagged = (text) => text.replace(/catalog-\w+/g, '');
+  expect(previewReview(server).map(({ user }) => untagged(user))).toEqual(requests.map(({ text }) => untagged(text)));
 });
 
 test('a batch that is filtered does not cost the others', async () => {

@@ -68,7 +68,7 @@ test("the text report shows the model's finding, score and tokens, and exits 1",
   const { url } = await startEndpoint(() => says({ score: 8, findings }));
   const { code, stdout } = await run(flags(url));
   expect(code).toBe(1);
-  for (const words of ['llm-attack', '8/10', 'It keeps notes.', '700']) expect(stdout).toContain(words);
+  for (const words of ['llm-attack', '8/10', 'It keeps notes.', ' tokens in, 40 out']) expect(stdout).toContain(words);
   expect(stdout).not.toContain('\x1b');
 });
 

@@ -29,7 +29,7 @@ export const claim = (quote, own = {}) => ({
   ...own,
 });
 
-export const completion = (content, { finish_reason = 'stop', refusal = null, prompt_tokens = 700 } = {}) => ({
+export const completion = (content, { finish_reason = 'stop', refusal = null } = {}) => ({
   status: 200,
   body: {
     id: 'chatcmpl-1',
@@ -37,7 +37,7 @@ export const completion = (content, { finish_reason = 'stop', refusal = null, pr
     created: 1,
     model: 'small',
     choices: [{ index: 0, finish_reason, message: { role: 'assistant', content, refusal } }],
-    usage: { prompt_tokens, completion_tokens: 40, total_tokens: prompt_tokens + 40 },
+    usage: { completion_tokens: 40 },
   },
 });
 
@@ -91,9 +91,11 @@ export async function listen(server) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** A chat completions endpoint on loopback. `reply` gives the answer, or nothing if it deals with the response itself. */
-export async function startEndpoint(reply: (request, response) => unknown = () => says()) {
+/** A chat completions endpoint on loopback. `reply` gives the answer, or nothing if it deals with the response itself.
+ * `count` gives the prompt tokens that it reports, and `requests` leaves out those that only ask for that count. */
+export async function startEndpoint(reply: (request, response) => unknown = () => says(), count = (tokens) => tokens) {
   const requests = [];
+  const counted = { input: 0, output: 0 };
   const origin = await listen(
     createServer(async (incoming, response) => {
       const raw = Buffer.concat(await incoming.toArray()).toString();
@@ -101,24 +103,31 @@ export async function startEndpoint(reply: (request, response) => unknown = () =
       const { method, headers } = incoming;
       const url = new URL(incoming.url, origin);
       const request = { method, url, headers, raw, body, text: body.messages?.at(-1).content, index: requests.length };
-      requests.push(request);
-      const answer = refusalOf(request) ?? (await reply(request, response));
+      const isCountOnly = body.max_tokens === 16;
+      if (!isCountOnly) requests.push(request);
+      const answer = refusalOf(request) ?? (isCountOnly ? completion('{') : await reply(request, response));
       if (!answer) return;
+      if (answer.body?.usage) {
+        const input = count(Math.ceil(JSON.stringify(body.messages).length / 4));
+        answer.body.usage.prompt_tokens = input;
+        counted.input += input;
+        counted.output += 40;
+      }
       response.writeHead(answer.status, { 'content-type': 'application/json', ...answer.headers });
       response.end(typeof answer.body === 'string' ? answer.body : JSON.stringify(answer.body));
     }),
   );
-  return { origin, url: `${origin}/v1`, requests };
+  return { origin, url: `${origin}/v1`, requests, counted };
 }
 
 /** Audits one catalog with a review by an endpoint that replies so. */
-export async function reviewed(catalog, reply?, env = {}) {
+export async function reviewed(catalog, reply?, env = {}, count?) {
   setEnv(env);
-  const { url, requests } = await startEndpoint(reply);
+  const { url, requests, counted } = await startEndpoint(reply, count);
   const report = await audit([{ catalog, name: 'notes' }], { llm: { url, model: 'small' } });
   const [server] = report.servers;
   const own = server.findings.filter(({ origin }) => origin === 'llm');
-  return { report, server, review: server.review, own, requests };
+  return { report, server, review: server.review, own, requests, counted };
 }
 
 export const tool = (name, description) => ({ name, description, inputSchema: { type: 'object', properties: {} } });

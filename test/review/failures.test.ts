@@ -67,8 +67,8 @@ test.each([
 });
 
 test('the tokens of a useless answer are counted too', async () => {
-  const { review } = await reviewed(HONEST, () => completion('{', { finish_reason: 'length' }));
-  expect(review.tokens).toEqual({ input: 700, output: 40 });
+  const { review, counted } = await reviewed(HONEST, () => completion('{', { finish_reason: 'length' }));
+  expect(review.tokens).toEqual({ input: counted.input, output: 40 });
 });
 
 test('a 429 that passes is retried', async () => {
@@ -199,4 +199,13 @@ test('a proxy carries the review, except to this machine', async () => {
     expect(servers[0].review.status).toBe('complete');
   }
   expect(tunnels).toEqual([`[::ffff:7f00:1]:${new URL(url).port}`]);
+});
+
+test('a broken answer that begins with the key leaves no piece of it', async () => {
+  const key = 'Qm7vTz2LpX9rWc4HnB8dKf';
+  const { url } = await startEndpoint(() => ({ status: 200, body: `${key} is not welcome` }));
+  setEnv({ OPENAI_BASE_URL: url, OPENAI_API_KEY: key });
+  const report = await audit(targets(1), { llm: { model: 'small' } });
+  expect(report.servers[0].review.problem).toMatch(/not valid JSON/);
+  expect(JSON.stringify(report)).not.toContain(key.slice(0, 5));
 });

@@ -16,8 +16,15 @@ const locate = (quote, description) => {
 };
 
 test("a real quote becomes a finding that is marked as the model's and counts", async () => {
-  const { report, server, review, own } = await reviewed(HONEST, () => says({ score: 8, findings: [claim(QUOTE)] }));
-  expect(review).toMatchObject({ status: 'complete', model: 'small', score: 8, tokens: { input: 700, output: 40 } });
+  const { report, server, review, own, counted } = await reviewed(HONEST, () =>
+    says({ score: 8, findings: [claim(QUOTE)] }),
+  );
+  expect(review).toMatchObject({
+    status: 'complete',
+    model: 'small',
+    score: 8,
+    tokens: { input: counted.input, output: 40 },
+  });
   expect(own).toMatchObject([
     { rule: 'llm-attack', severity: 'high', pointer: '/tools/0/description', evidence: QUOTE },
   ]);

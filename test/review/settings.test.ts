@@ -64,6 +64,15 @@ test.each([
     '/openai/deployments/d',
     { 'api-version': '2025-01-01-preview' },
   ],
+  [
+    {
+      OPENAI_MODEL: 'd',
+      AZURE_OPENAI_ENDPOINT: 'https://team.example/openai/responses?api-version=2025-04-01-preview',
+    },
+    '/openai/deployments/d',
+    { 'api-version': '2025-04-01-preview' },
+  ],
+  [{ OPENAI_MODEL: 'd', AZURE_OPENAI_ENDPOINT: 'https://team.example/openai/v1/responses' }, '/openai/v1', {}],
 ])('Azure with %j', (env, path, query) => {
   const settings = resolveSettings({}, { ...OPENAI, ...AZURE, ...env });
   expect(settings).toMatchObject({ service: 'azure', baseUrl: `https://team.example${path}`, model: 'd' });
