@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
 import { decisionLog } from '../proxy/log.js';
-import { addGuardFlags, type GuardFlags, guardOptions, seconds, wholeNumber } from './guard-flags.js';
+import {
+  addGuardFlags,
+  type GuardFlagOptions,
+  type GuardFlags,
+  guardOptions,
+  seconds,
+  wholeNumber,
+} from './guard-flags.js';
 
 interface Flags extends GuardFlags {
   http?: boolean | string;
@@ -22,12 +29,19 @@ function userAgent(value: string): string {
   throw new UsageError('--user-agent takes one line of ASCII text');
 }
 
+/** Under `atalaya run`, its proxy is the way out and judges every address, so that its exceptions and its log apply. */
+function throughRun(): GuardFlagOptions | undefined {
+  const proxyUrl = process.env.ATALAYA_RUN_PROXY;
+  return proxyUrl ? { proxyUrl, allowAddresses: ['0.0.0.0/0', '::/0'] } : undefined;
+}
+
 async function serve(flags: Flags): Promise<void> {
   if (flags.port !== undefined && !flags.http) throw new UsageError('--port needs --http');
   const log = decisionLog(process.stderr);
-  const guard = { ...guardOptions(flags), maxRedirects: flags.maxRedirects, maxBytes: flags.maxBytes };
+  const { maxRedirects, maxBytes } = flags;
+  const guard = { ...guardOptions(flags), ...(!flags.proxyUrl && throughRun()), maxRedirects, maxBytes };
   const variable = PROXY_VARIABLES.find((name) => process.env[name]);
-  if (variable && !flags.proxyUrl) {
+  if (variable && !guard.proxyUrl) {
     process.stderr.write(`atalaya fetch-server: ${variable} is not used. To go through a proxy, pass --proxy-url\n`);
   }
 

@@ -1,14 +1,12 @@
 import { pipeline, type Readable, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import { createBrotliDecompress, createUnzip, type Zlib } from 'node:zlib';
 import type { Deadline } from './deadline.js';
 
-// Like browsers, accept a compressed stream that lacks its trailer.
-const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
-const DECODERS = new Map([
-  ['gzip', unzip],
-  ['x-gzip', unzip],
-  ['deflate', unzip],
-  ['br', (): Transform => createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })],
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
 ]);
 const MOST_CODINGS = 5;
 
@@ -54,6 +52,9 @@ export class CappedBody {
       return fitting.length > 0 ? fitting : this.read();
     } catch (error) {
       this.cancel();
+      const isCut = (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
+      // Servers label an empty body as compressed too.
+      if (isCut && (this.#source as Readable & Zlib).bytesWritten === 0) return undefined;
       const { aborted, reason } = this.#deadline.signal;
       throw aborted ? reason : new TypeError('terminated', { cause: error });
     }

@@ -1,6 +1,7 @@
 import { Agent, buildConnector, type Dispatcher } from 'undici';
 import type { Connector } from './connector.js';
 import type { Reporter } from './decision.js';
+import { MAX_HEADER_BYTES } from './hop.js';
 import { normalizeHost, portOf } from './hosts.js';
 import { absoluteTarget } from './upstream.js';
 import type { Upstream } from './upstream-url.js';
@@ -28,6 +29,7 @@ export function createDispatcher(connector: Connector, report: Reporter): Dispat
   const startTls = buildConnector({});
   // A whole connector rather than `connect.lookup`, which undici skips for an address literal.
   const agent = new Agent({
+    maxHeaderSize: MAX_HEADER_BYTES,
     connect(options, callback): void {
       const secure = options.protocol === 'https:';
       const port = Number(options.port || (secure ? 443 : 80));

@@ -9,6 +9,17 @@ import { portOf } from './hosts.js';
 
 export type FetchInput = string | URL | Request;
 
+/** The part of tough-cookie's jar that a redirect chain needs. */
+export interface CookieJar {
+  getCookieStringSync(url: string): string;
+  setCookieSync(cookie: string, url: string, options: { ignoreError: boolean }): unknown;
+}
+
+export interface FetchInit extends RequestInit {
+  /** Keeps the cookies that each answer sets, and sends them where they belong. */
+  cookieJar?: CookieJar;
+}
+
 export interface Transport {
   dispatcher: Dispatcher;
   admit: Admit;
@@ -50,8 +61,15 @@ async function bodyOf(request: Request, init: RequestInit | undefined): Promise<
   return isStream ? Readable.fromWeb(request.body as ReadableStream) : new Uint8Array(await request.arrayBuffer());
 }
 
-async function send(transport: Transport, hop: Hop, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
-  const { url, method, headers, body } = hop;
+async function send(
+  transport: Transport,
+  hop: Hop,
+  signal: AbortSignal,
+  jar: CookieJar | undefined,
+): Promise<Dispatcher.ResponseData> {
+  const { url, method, body } = hop;
+  const cookie = jar?.getCookieStringSync(url.href);
+  const headers = cookie ? { cookie, ...hop.headers } : hop.headers;
   if (BAD_PORTS.has(url.port)) {
     // The destination is judged first, so that a refusal reads the same on every port.
     const verdict = await transport.admit(url.hostname, portOf(url));
@@ -64,11 +82,13 @@ async function send(transport: Transport, hop: Hop, signal: AbortSignal): Promis
   });
   // Dropping a body unread makes it emit an error.
   response.body.on('error', () => {});
+  for (const line of [response.headers['set-cookie'] ?? []].flat())
+    jar?.setCookieSync(line, url.href, { ignoreError: true });
   return response;
 }
 
 /** Sends a request and follows its redirects by hand, so that each hop is checked like the first. */
-export async function exchange(transport: Transport, input: FetchInput, init?: RequestInit): Promise<Answer> {
+export async function exchange(transport: Transport, input: FetchInput, init?: FetchInit): Promise<Answer> {
   const { maxRedirects, maxBytes, timeoutMs } = transport;
   const original = typeof input === 'object' && 'url' in input ? input : undefined;
   const url = new URL(original?.url ?? String(input));
@@ -86,7 +106,7 @@ export async function exchange(transport: Transport, input: FetchInput, init?: R
   try {
     if (request.body) hop.body = await deadline.race(bodyOf(request, init));
     for (let redirects = 0; ; redirects++) {
-      response = await deadline.race(send(transport, hop, deadline.signal));
+      response = await deadline.race(send(transport, hop, deadline.signal, init?.cookieJar));
       const { statusCode: status, statusText, headers } = response;
       const isRedirect = REDIRECT_STATUSES.has(status);
       if (isRedirect && request.redirect === 'error') throw new Error('unexpected redirect');

@@ -8,6 +8,8 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/TIMEDOUT|TIMEOUT/, 'the connection timed out'],
   [/CERT|SIGNATURE/, "the server's certificate was not accepted"],
   [/^ERR_(?:SSL|TLS)|^EPROTO$/, 'the TLS handshake failed'],
+  [/^Z_BUF_ERROR$|CONTENT_LENGTH_MISMATCH/, 'the body is incomplete'],
+  [/HEADERS?_OVERFLOW/, 'the headers are over the limit of 256 KiB'],
   [/^HPE_/, 'the answer was not valid HTTP'],
   [/^Z_|^ERR__?ERROR_FORMAT/, 'the body could not be decompressed'],
   // A destination that does not resolve is a refusal, so only the upstream proxy's own name can end here.

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { CappedBody } from './body.js';
-import { type Answer, exchange, type FetchInput, refuseUrl, type Transport } from './exchange.js';
+import { type Answer, exchange, type FetchInit, type FetchInput, refuseUrl, type Transport } from './exchange.js';
 
 export interface FetchedText {
   /** After redirects. */
@@ -52,7 +52,7 @@ function asFetched(response: Response, answer: Answer): Response {
   });
 }
 
-export async function guardedFetch(transport: Transport, input: FetchInput, init?: RequestInit): Promise<Response> {
+export async function guardedFetch(transport: Transport, input: FetchInput, init?: FetchInit): Promise<Response> {
   const answer = await exchange(transport, input, init);
   const { body, request, url } = answer;
   const tooLarge = (): Error =>
@@ -73,7 +73,7 @@ export async function guardedFetch(transport: Transport, input: FetchInput, init
   return asFetched(response, answer);
 }
 
-export async function fetchText(transport: Transport, input: FetchInput, init?: RequestInit): Promise<FetchedText> {
+export async function fetchText(transport: Transport, input: FetchInput, init?: FetchInit): Promise<FetchedText> {
   // The tables of legacy charsets are loaded only by those who ask for text.
   const { decodeText } = await import('./text.js');
   const { url, status, headers, body, request } = await exchange(transport, input, init);

@@ -9,6 +9,9 @@ export interface Hop {
   body: Uint8Array | Readable | null;
 }
 
+/** What Chromium takes. Node's own 16 KiB is less than some sites' security policies. */
+export const MAX_HEADER_BYTES = 256 * 1024;
+
 export const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
 const DESCRIBES_BODY = /^content-(?:encoding|language|length|location|type)$/;

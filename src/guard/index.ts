@@ -6,7 +6,7 @@ import { createHttpAgent, createHttpsAgent } from './agents.js';
 import { createConnector } from './connector.js';
 import type { Decision } from './decision.js';
 import { createDispatcher } from './dispatcher.js';
-import type { Transport } from './exchange.js';
+import type { FetchInit, Transport } from './exchange.js';
 import { type FetchedText, fetchText, guardedFetch } from './fetch.js';
 
 export { type AddressRange, type AddressVerdict, classifyAddress } from './addresses.js';
@@ -26,9 +26,9 @@ export interface GuardOptions extends AdmitOptions {
 
 export interface Guard {
   /** Takes and gives what the global `fetch` does. Reading past `maxBytes` fails. */
-  fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
+  fetch(input: string | URL | Request, init?: FetchInit): Promise<Response>;
   /** Downloads and decodes text, cut at `maxBytes`. */
-  fetchText(input: string | URL | Request, init?: RequestInit): Promise<FetchedText>;
+  fetchText(input: string | URL | Request, init?: FetchInit): Promise<FetchedText>;
   /** For undici. Like the agents, it checks hosts and addresses, and leaves the limits to the client. */
   readonly dispatcher: Dispatcher;
   readonly httpAgent: HttpAgent;

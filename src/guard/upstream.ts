@@ -1,11 +1,19 @@
 import { request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
+import { BlockedError } from './decision.js';
 import { authorityOf, normalizeHost } from './hosts.js';
 import type { Upstream } from './upstream-url.js';
 
 export class UpstreamError extends Error {
   override name = 'UpstreamError';
+}
+
+/** Why an Atalaya proxy answered in the destination's place, from its status line and its Proxy-Status header. */
+export function ownProxyError(status: number, statusText = '', proxyStatus: unknown): Error | undefined {
+  const reason = String(proxyStatus).startsWith('atalaya;') && /\(([ -~]{1,400})\)$/.exec(statusText)?.[1];
+  if (!reason) return undefined;
+  return status === 403 ? new BlockedError('address', reason) : new UpstreamError(reason);
 }
 
 export function dialUpstream({ host, port, secure }: Upstream): Socket {
@@ -18,9 +26,10 @@ export function openTunnel(socket: Socket, upstream: Upstream, host: string, por
   return new Promise((resolve, reject) => {
     request({ method: 'CONNECT', path, headers: { host: path, ...upstream.headers }, createConnection: () => socket })
       .on('error', reject)
-      .on('connect', ({ statusCode = 0 }, _socket, head) => {
+      .on('connect', ({ statusCode = 0, statusMessage, headers }, _socket, head) => {
         if (statusCode < 200 || statusCode > 299) {
-          return reject(new UpstreamError(`the upstream proxy answered ${statusCode} for ${path}`));
+          const refusal = ownProxyError(statusCode, statusMessage, headers['proxy-status']);
+          return reject(refusal ?? new UpstreamError(`the upstream proxy answered ${statusCode} for ${path}`));
         }
         if (head.length > 0) socket.unshift(head);
         resolve();

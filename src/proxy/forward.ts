@@ -2,6 +2,7 @@ import http, { type ClientRequest, type IncomingMessage, type ServerResponse } f
 import https from 'node:https';
 import { REPORT, type ReportingOptions } from '../guard/agents.js';
 import type { Reporter } from '../guard/decision.js';
+import { MAX_HEADER_BYTES } from '../guard/hop.js';
 import { forEachEndToEnd, hasForeignCoding } from './headers.js';
 import { type Reply, replyFor, sendReply } from './reply.js';
 import type { ForwardTarget } from './target.js';
@@ -55,7 +56,11 @@ export function forward(
   const send = (reportTo: Reporter): void => {
     const { host, port, path } = target;
     const options: ReportingOptions = { agent, host, port, path, method, setHost: false, [REPORT]: reportTo };
-    const attempt = (target.secure ? https : http).request({ ...options, headers: { Host: target.authority } });
+    const attempt = (target.secure ? https : http).request({
+      ...options,
+      headers: { Host: target.authority },
+      maxHeaderSize: MAX_HEADER_BYTES,
+    });
     outgoing = attempt;
     forEachEndToEnd(request, (name, value, lowerName) => {
       // The URL names the host that was judged, and Node has already answered Expect.

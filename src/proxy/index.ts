@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import { MAX_HEADER_BYTES } from '../guard/hop.js';
 import { authorityOf } from '../guard/hosts.js';
 import { Clients } from './clients.js';
 import { createHandlers } from './handlers.js';
@@ -27,6 +28,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const handlers = createHandlers(options);
   const server = createServer({
     insecureHTTPParser: false,
+    maxHeaderSize: MAX_HEADER_BYTES,
     requireHostHeader: false,
     // An upload may take as long as it keeps moving, but headers may not drip.
     requestTimeout: 0,

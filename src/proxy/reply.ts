@@ -21,7 +21,13 @@ function render({ status, reason, headers }: Reply): { phrase: string; fields: R
   return {
     // Of a refused CONNECT, clients show only the status line.
     phrase: `${STATUS_CODES[status]} (${line})`,
-    fields: { 'content-type': 'text/plain; charset=utf-8', 'content-length': String(body.length), ...headers },
+    fields: {
+      'content-type': 'text/plain; charset=utf-8',
+      'content-length': String(body.length),
+      // RFC 9209: tells a client that this is not the destination's answer.
+      'proxy-status': 'atalaya; error=proxy_internal_response',
+      ...headers,
+    },
     body,
   };
 }

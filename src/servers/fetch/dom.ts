@@ -4,6 +4,7 @@ export interface DomNode {
   readonly nodeType: number;
   readonly textContent: string | null;
   readonly parentNode: DomNode | null;
+  readonly nextSibling: DomNode | null;
   readonly childNodes: Iterable<DomNode>;
   readonly children: ArrayLike<DomNode>;
   readonly innerHTML: string;
@@ -11,6 +12,8 @@ export interface DomNode {
   querySelector(selector: string): DomNode | null;
   querySelectorAll(selector: string): ArrayLike<DomNode>;
   appendChild(node: DomNode): DomNode;
+  contains(node: DomNode): boolean;
+  before(node: DomNode): void;
   remove(): void;
 }
 
@@ -22,3 +25,5 @@ export interface DomDocument extends DomNode {
 export function selectAll(root: DomNode, selector: string): DomNode[] {
   return Array.from(root.querySelectorAll(selector));
 }
+
+export const oneLine = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();

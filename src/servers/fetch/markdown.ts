@@ -1,5 +1,5 @@
 import TurndownService from 'turndown';
-import type { DomNode } from './dom.js';
+import { type DomNode, oneLine } from './dom.js';
 
 type Rules = Record<string, { filter: string | string[]; replacement(content: string, node: DomNode): string }>;
 
@@ -9,8 +9,6 @@ function absolute(reference: string | null, base: string): string | undefined {
   const { protocol, href } = new URL(reference, base);
   return /^(?:https?|mailto):$/.test(protocol) ? href.replace(/[()]/g, '\\$&') : undefined;
 }
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function linkRules(base: string): Rules {
   return {

@@ -1,8 +1,11 @@
+import { CookieJar } from 'tough-cookie';
+import { codeOf } from '../../base/errors.js';
 import { clip, reveal } from '../../base/reveal.js';
 import { VERSION } from '../../base/version.js';
 import { describeFailure } from '../../guard/failure.js';
 import { BlockedError, createGuard, type Guard, type GuardOptions } from '../../guard/index.js';
 import { decodeText, parseContentType } from '../../guard/text.js';
+import { ownProxyError } from '../../guard/upstream.js';
 import { PageError } from './jobs.js';
 import { Parsers } from './parsers.js';
 
@@ -57,7 +60,7 @@ export class Reader {
     try {
       if (autonomous && !ignoreRobotsTxt && /^https?:$/.test(url.protocol))
         await this.#obeyRobots(url, userAgent, signal);
-      const response = await this.#guard.fetch(url, { headers: { 'user-agent': userAgent }, signal });
+      const response = await this.#download(url, userAgent, signal);
       try {
         return { url: url.href, text: await this.#textOf(response, raw, signal) };
       } finally {
@@ -74,19 +77,39 @@ export class Reader {
     }
   }
 
+  /** Cookies last for one chain of redirects, which is where sites test for them. */
+  async #download(url: URL, userAgent: string, signal: AbortSignal): Promise<Response> {
+    const cookieJar = new CookieJar();
+    const response = await this.#guard.fetch(url, { headers: { 'user-agent': userAgent }, signal, cookieJar });
+    const refusal = ownProxyError(response.status, response.statusText, response.headers.get('proxy-status'));
+    if (!refusal || !this.#options.guard.proxyUrl) return response;
+    await response.body?.cancel();
+    throw refusal;
+  }
+
+  /** Rules past the limit of size are left out, as RFC 9309 allows. */
+  async #readRobots(url: URL, userAgent: string, signal: AbortSignal): Promise<{ status: number; rules: string }> {
+    const { status, body, headers } = await this.#download(new URL('/robots.txt', url), userAgent, signal);
+    const chunks: Uint8Array[] = [];
+    try {
+      for await (const chunk of body ?? []) chunks.push(chunk);
+    } catch (error) {
+      if (codeOf(error) !== 'size') throw error;
+    }
+    return { status, rules: decodeText(Buffer.concat(chunks), headers.get('content-type') ?? '') };
+  }
+
   async #obeyRobots(url: URL, userAgent: string, signal: AbortSignal): Promise<void> {
-    const { status, text: rules } = await this.#guard
-      .fetchText(new URL('/robots.txt', url), { headers: { 'user-agent': userAgent }, signal })
-      .catch((error: unknown) => {
-        throw error instanceof BlockedError
-          ? error
-          : new PageError(`robots.txt could not be fetched: ${describeFailure(error)}`);
-      });
+    const { status, rules } = await this.#readRobots(url, userAgent, signal).catch((error: unknown) => {
+      throw error instanceof BlockedError
+        ? error
+        : new PageError(`robots.txt could not be fetched: ${describeFailure(error)}`);
+    });
     const advice = 'The user can still ask for the page with the fetch prompt';
-    if (status === 401 || status === 403) {
+    if (status === 401 || status === 403 || status >= 500) {
       throw new PageError(`robots.txt answered ${status}, which is taken to forbid automatic fetching. ${advice}`);
     }
-    if ((status >= 400 && status < 500) || !/disallow/i.test(rules)) return;
+    if (status >= 400 || !/disallow/i.test(rules)) return;
     const line = await this.#parsers.run({ kind: 'robots', rules, url: url.href, userAgent }, signal);
     if (line) throw new PageError(`line ${line} of the site's robots.txt forbids fetching it automatically. ${advice}`);
   }

@@ -1,9 +1,10 @@
-import { constants, deflateRawSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, constants, deflateRawSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { excerpt } from '../../../src/servers/fetch/excerpt.js';
 import { htmlToMarkdown } from '../../../src/servers/fetch/html.js';
-import { pour, startNetwork } from '../../guard/support/network.js';
+import { childEnv, pour, startNetwork } from '../../guard/support/network.js';
+import { testProxy } from '../../proxy/support.js';
 import { fetchServer, page, pdf } from './support.js';
 
 const refusal = (pattern) => ({ isError: true, text: expect.stringMatching(pattern) });
@@ -38,8 +39,61 @@ test.for([
     '<table><tr><th>a<th>b<tr><td>1|2<td><tr><td colspan=2>3</table>',
     '| a | b |\n| --- | --- |\n| 1\\|2 |  |\n| 3 | |',
   ],
+  [
+    `<p>Top</p><!--$?--><template id="B:0"></template>Wait<!--$-->more<!--/$--><!--/$--><p>End</p>
+    <div hidden id="S:0"><p>One</p><template id="P:1"></template></div><div hidden id="S:1"><p>Two</p></div>
+    <div hidden id="S:2">no</div><script>$RS("S:1","P:1")</script><script>$RC("B:0","S:0")</script>`,
+    'Top\n\nOne\n\nTwo\n\nEnd',
+  ],
 ])('converts %j', ([html, markdown]) => {
   expect(htmlToMarkdown(html, 'https://a.example/')).toBe(markdown);
+});
+
+test.for(['<div hidden>X</div>', '<div style="display:none">X</div>', '<template><p>X</p></template>'])(
+  'says when %s hides most of a page',
+  (hiding) => {
+    const markdown = htmlToMarkdown(`<p>Loading</p>${hiding.replace('X', PROSE)}`, 'https://a.example/');
+    expect(markdown).toMatch(/^<error>Most of this page's text \(99%\) is marked as hidden.*\n\nLoading$/);
+  },
+);
+
+test('untidy pages are read whole or refused, directly and through the proxy of `run`', async () => {
+  const korean = `/Subtype/Type0/BaseFont/K/Encoding/UniKS-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/K
+    /CIDSystemInfo<</Registry(Adobe)/Ordering(Korea1)/Supplement 1>>/FontDescriptor<</FontName/K/Flags 6>>>>]`;
+  const cut = (coding, bytes) => (_request, response) =>
+    response.setHeader('content-encoding', coding).end(bytes.subarray(0, -12));
+  const network = await startNetwork({
+    '/korean': page('application/pdf', pdf('BT /F 12 Tf 50 700 Td <D56DAD6C> Tj ET', 1, korean)),
+    '/headers': (_request, response) => response.setHeader('link', 'x'.repeat(100_000)).end('long headers'),
+    '/gate': ({ headers }, response) =>
+      headers.cookie === 'pass=1'
+        ? response.end('let in')
+        : response
+            .writeHead(302, { 'set-cookie': ['pass=1', 'foreign=1; Domain=other.example'], location: '/gate' })
+            .end(),
+    '/gzip': cut('gzip', gzipSync(PROSE)),
+    '/br': cut('br', brotliCompressSync(PROSE)),
+    '/empty': (_request, response) => response.setHeader('content-encoding', 'gzip').end(),
+  });
+  const proxy = await testProxy();
+  for (const variables of [{}, { ATALAYA_RUN_PROXY: proxy.url }]) {
+    const { fetch } = await fetchServer([], { env: childEnv(undefined, variables) });
+    for (const [route, end] of [
+      ['/korean', '항구'],
+      ['/headers', 'long headers'],
+      ['/gate', 'let in'],
+      ['/empty', '</error>'],
+    ]) {
+      expect(await fetch(network.url(route))).toEqual({ isError: false, text: expect.stringMatching(`${end}$`) });
+    }
+    for (const route of ['/gzip', '/br'])
+      expect(await fetch(network.url(route))).toEqual(refusal(/body is incomplete/));
+    for (const url of [network.inward[0], network.inward[0].replace('http:', 'https:')]) {
+      expect(await fetch(url)).toEqual(refusal(/^Refused: .*not public/));
+    }
+  }
+  expect(proxy.decisions.filter(({ allowed }) => !allowed)).toHaveLength(2);
+  expect(network.canaryConnections()).toBe(0);
 });
 
 test('reading on by each note gives the whole text, in whole characters', () => {

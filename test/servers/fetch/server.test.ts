@@ -79,6 +79,7 @@ test('robots.txt binds the tool but not the prompt, and goes through the guard',
   for (const [answer, isError] of [
     [page('', '', 401), true],
     [page('', '', 403), true],
+    [page('', '', 503), true],
     [page('', 'User-agent: *\nDisallow: /', 410), false],
     [(request) => request.socket.destroy(), true],
     [(_request, response) => response.writeHead(302, { location: network.inward[0] }).end(), true],

@@ -27,14 +27,14 @@ export const page = (type, body, status = 200) => {
 };
 
 /** A PDF of one page, whose drawing commands are compressed `layers` times in all. */
-export function pdf(content, layers = 1) {
+export function pdf(content, layers = 1, font = '/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding') {
   const stream = deflateSync(content).toString('latin1');
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     '<</Type/Pages/Kids[3 0 R]/Count 1>>',
     '<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>',
     `<</Length ${stream.length}/Filter[${'/FlateDecode'.repeat(layers)}]>>\nstream\n${stream}\nendstream`,
-    '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>',
+    `<</Type/Font${font}>>`,
   ];
   let file = '%PDF-1.4\n';
   let table = 'xref\n0 6\n0000000000 65535 f \n';
