@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import type { AuditOptions } from './options.js';
+import { checkShard } from './shards.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -9,12 +10,14 @@ export async function checkOptions({
   concurrency = 1,
   allowAddresses,
   proxyUrl,
+  shard,
 }: AuditOptions): Promise<void> {
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMER_MS)) {
     throw new UsageError(`timeoutMs must be above 0 and at most ${LONGEST_TIMER_MS}`);
   }
   if (!(Number.isInteger(concurrency) && concurrency > 0))
     throw new UsageError('concurrency must be a whole number above 0');
+  if (shard) checkShard(shard);
   try {
     if (allowAddresses) (await import('../guard/policy.js')).createPolicy({ allowAddresses });
     if (proxyUrl !== undefined) (await import('../guard/upstream-url.js')).parseUpstream(proxyUrl);

@@ -2,25 +2,11 @@ import { z } from 'zod';
 import { UsageError } from '../base/errors.js';
 import { fileProblem } from '../base/read-text.js';
 import { readStored } from '../base/stored.js';
+import { waiverSchema } from '../model/waiver.js';
+import { isPackagePattern, isUrlPattern, type PolicyEntry } from '../rules/policy/match.js';
 import { maskStoredName } from '../secrets/describe-target.js';
 
 const name = z.string().trim().min(1);
-
-const waiverSchema = z
-  .strictObject({
-    fingerprint: name.toLowerCase().optional().describe('Waives this one finding, until its text changes'),
-    rule: name.toLowerCase().optional().describe('With "server": waives every finding of this rule on that server'),
-    server: name.optional().describe("The server's name in the report"),
-    reason: z.string('a waiver needs a reason').trim().min(1, 'a waiver needs a reason'),
-    expires: z.iso
-      .date('expected a date as YYYY-MM-DD')
-      .optional()
-      .describe('The last day on which it applies, in UTC'),
-  })
-  .refine(({ fingerprint, rule, server }) => fingerprint ?? (rule && server), {
-    error: 'a waiver needs a "fingerprint", or both "rule" and "server"',
-  })
-  .meta({ anyOf: [{ required: ['fingerprint'] }, { required: ['rule', 'server'] }] });
 
 const consentSchema = z.strictObject({
   source: name.describe('The exact command or URL, as the report gives it'),
@@ -31,11 +17,31 @@ const consentSchema = z.strictObject({
   headers: z.array(name).default([]).describe('The headers that it may be sent'),
 });
 
+function policyEntry(reason: z.ZodType<string | undefined>): z.ZodType<PolicyEntry> {
+  return z
+    .strictObject({
+      name: name.optional().describe("The server's name in the report"),
+      package: name.refine(isPackagePattern, 'expected a package such as npm:@acme/* or pypi:notes==1.2').optional(),
+      url: name
+        .refine(isUrlPattern, 'expected a host or URL with no query, such as https://*.acme.example/mcp')
+        .optional(),
+      reason,
+    })
+    .refine((entry) => entry.name ?? entry.package ?? entry.url, 'it needs a "package", a "url" or a "name"')
+    .refine((entry) => !(entry.package && entry.url), 'give a "package" and a "url" an entry each');
+}
+
+const policySchema = z.strictObject({
+  allow: z.array(policyEntry(name.optional())).optional().describe('When it is given, no other server is approved'),
+  deny: z.array(policyEntry(z.string('a denial needs a reason').trim().min(1, 'a denial needs a reason'))).optional(),
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
     version: z.literal(1).optional(),
     waivers: z.array(waiverSchema).default([]),
+    policy: policySchema.optional(),
     consent: z
       .array(consentSchema)
       .default([])
@@ -44,7 +50,6 @@ export const configSchema = z
   .meta({ title: 'Atalaya config' });
 
 export type Consent = z.infer<typeof consentSchema>;
-export type Waiver = z.infer<typeof waiverSchema>;
 
 export interface Config extends z.infer<typeof configSchema> {
   path: string;

@@ -1,16 +1,23 @@
 import type { ServerReport } from '../model/report.js';
 import { judgeConnection } from '../rules/connection/index.js';
 import { judge } from '../rules/judge-catalog.js';
+import type { Policy } from '../rules/policy/unapproved-server.js';
 import { createMask } from '../secrets/mask.js';
-import type { Comparison } from './locks.js';
+import type { Locks } from './locks.js';
 import { addOutcome } from './merge.js';
 import type { Reading, Subject } from './subject.js';
+
+/** What the user has approved. */
+interface Standards {
+  locks: Locks | undefined;
+  policy: Policy | undefined;
+}
 
 /** All that can be said of one subject alone, as plain data. Its score is 0 until the merge, or null if nothing was read. */
 export async function judgeSubject(
   subject: Subject,
   reading: Reading,
-  comparisons: Comparison[],
+  { locks, policy }: Standards,
 ): Promise<ServerReport> {
   const { catalog, secrets: given = [], exposure, ...outcome } = reading;
   const secrets = [...(subject.secrets ?? []), ...given];
@@ -23,8 +30,12 @@ export async function judgeSubject(
     addOutcome(server, judgement);
     if (exposure) addOutcome(server, judgeConnection(exposure, listing, { name, mask }));
   }
-  for (const comparison of catalog || server.launch ? comparisons : []) {
+  for (const comparison of locks && (catalog || server.launch) ? await locks.comparisons(subject) : []) {
     addOutcome(server, (await import('../rules/pins/index.js')).judgePins({ server, ...comparison }));
+  }
+  if (policy && server.subject === 'server') {
+    const governed = { policy, name: server.name, target: subject.target, disabled: server.disabled };
+    addOutcome(server, (await import('../rules/policy/index.js')).judgePolicy(governed, mask));
   }
   addOutcome(server, { findings: subject.findings ?? [], problems: [] });
   if (server.notes) server.notes = server.notes.map((note) => mask(note));

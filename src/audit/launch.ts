@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { ServerEntry } from '../inputs/clients/entry.js';
+import { runWrapperOf } from '../launch/run-wrapper.js';
 import type { Launch } from '../model/report.js';
 import type { LiveTarget } from '../model/target.js';
 import { describeTarget, maskCommand } from '../secrets/describe-target.js';
@@ -44,4 +45,19 @@ export function launchOfEntry({ launch: { env, command, args, cwd, url }, header
     values: valuesThatChangeWhatRuns(env),
     headers: headers.toSorted(),
   });
+}
+
+/** The server that `atalaya run` stands before, with the wrapper's name for it; any other target as it is. */
+export function insideRun(target: LiveTarget): LiveTarget {
+  if ('url' in target) return target;
+  const wrapper = runWrapperOf([target.command, ...(target.args ?? [])]);
+  // A project can give our name to a script of its own.
+  if (!wrapper || wrapper.starter.some((word) => /[\\/]/.test(word) && !path.isAbsolute(word))) return target;
+  const {
+    name,
+    url,
+    command: [command, ...args],
+  } = wrapper;
+  if (command !== undefined) return { ...target, command, args, name };
+  return url === undefined ? target : { url, name };
 }

@@ -3,8 +3,7 @@ import { scoreOf } from '../model/score.js';
 import { byImportance } from '../model/severity.js';
 import type { Outcome } from '../rules/rule.js';
 import { createMask } from '../secrets/mask.js';
-import type { Config } from './config-file.js';
-import { applyWaivers } from './waivers.js';
+import { applyWaivers, type Waivers } from './waivers.js';
 
 /** A finding that the server has already is not repeated, and a rule that crashed leaves it incomplete. */
 export function addOutcome(server: ServerReport, { findings, problems }: Outcome): void {
@@ -30,16 +29,24 @@ async function judgeEachClient(report: Report): Promise<void> {
   }
 }
 
-/** Finishes, in place, a report of subjects that were each judged alone: rules across servers, waivers and scores. */
-export async function mergeSubjects(report: Report, config: Config | undefined): Promise<Report> {
-  await judgeEachClient(report);
-  const { notices: earlier = [], ...merged } = report;
-  const notices = [...earlier, ...(config ? applyWaivers(report, config) : [])];
+/** Applies the waivers, and then sorts and scores. It changes the findings and servers that it is given. */
+export function settle(report: Report, config: Waivers | undefined): Report {
+  const unapplied = config ? applyWaivers(report, config) : [];
   report.findings.sort(byImportance);
   for (const server of report.servers) {
     if (server.location) for (const finding of server.findings) finding.location ??= server.location;
     server.findings.sort(byImportance);
     if (server.score !== null) server.score = scoreOf(server.findings);
   }
-  return { ...merged, ...(notices.length > 0 && { notices }) };
+  const { files: tried = [], notices: earlier = [], ...settled } = report;
+  const files = [...new Map(tried.map((file) => [JSON.stringify(file), file])).values()];
+  // A waiver may be for another shard, so only the merge can say that it was not applied.
+  const notices = report.shard ? earlier : [...earlier, ...unapplied];
+  return { ...settled, ...(files.length > 0 && { files }), ...(notices.length > 0 && { notices }) };
+}
+
+/** Finishes a report of subjects that were each judged alone, in one process or in several. */
+export async function mergeSubjects(report: Report, config: Waivers | undefined): Promise<Report> {
+  await judgeEachClient(report);
+  return settle(report, config);
 }

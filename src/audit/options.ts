@@ -64,6 +64,8 @@ export interface AuditOptions {
   lock?: string | { path: string; enforced: boolean };
   /** Also compares the servers of configs with the pins that `run` keeps. */
   userPins?: boolean;
+  /** Audits only this part of the targets; `index` counts from 0. */
+  shard?: { index: number; count: number };
   /** Where the report will be written. An earlier report that is found there is not audited. */
   output?: string;
   /** A file of waivers. `trusted: false` is for one that was merely found: it cannot waive an attack, or `high`. */

@@ -14,7 +14,7 @@ import { gatewayName } from '../pins/user-pins.js';
 import type { Exposure } from '../rules/connection/input.js';
 import { describeTarget } from '../secrets/describe-target.js';
 import { consentRequest, reasonNotToAsk } from './consent.js';
-import { launchOfEntry, launchOfTarget } from './launch.js';
+import { insideRun, launchOfEntry, launchOfTarget } from './launch.js';
 import type { LiveOptions } from './live.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
 
@@ -30,6 +30,8 @@ export interface Subject {
   findings?: Finding[];
   /** Values that must not appear in any output. */
   secrets?: string[];
+  /** What the policy judges: the server itself, without any `run` around it. */
+  target?: LiveTarget;
   /** The names under which `run` may have pinned it. */
   gatewayNames?(): string[];
   /** The places in its file of these pointers into its catalog. */
@@ -66,12 +68,14 @@ function idOf(source: string, target: LiveTarget | undefined): string {
 }
 
 export function liveSubject(target: LiveTarget): Subject {
-  const { name, source } = describeTarget(target);
+  const { name, source, secrets } = describeTarget(target);
   const transport = 'url' in target ? (target.transport ?? 'http') : 'stdio';
   const read: Visit['read'] = async (options) => (await import('./live.js')).readLive(target, options);
   return {
     identity: { id: idOf(source, target), subject: 'server', name, source, transport, launch: launchOfTarget(target) },
     content: { key: `named ${keyOf(target)}`, read },
+    target: insideRun(target),
+    secrets,
   };
 }
 
@@ -90,6 +94,9 @@ export function entrySubject(entry: ServerEntry, findings: Finding[], options: A
     return readLive({ ...target, name }, { ...live, secrets });
   }
   const launch = launchOfEntry(entry);
+  const { command = '', args, url } = entry.launch;
+  const configured = { ...(entry.target ?? (url ? { url } : { command, args })), name: undefined };
+  const target = insideRun(configured);
   const id = idOf(source, entry.target);
   const visit = { key: keyOf(entry.target, entry.files), request, read };
   return {
@@ -107,7 +114,8 @@ export function entrySubject(entry: ServerEntry, findings: Finding[], options: A
     content: reasonNotToAsk(entry, options) ?? visit,
     findings,
     secrets,
-    gatewayNames: () => (entry.target ? [name, gatewayName({ ...entry.target, name: undefined })] : []),
+    target,
+    gatewayNames: () => [...(target === configured ? [name] : []), gatewayName(target)],
   };
 }
 

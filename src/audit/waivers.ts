@@ -1,9 +1,9 @@
-import type { Finding, Report } from '../model/report.js';
+import type { Finding, Report, Shard } from '../model/report.js';
 import { atLeast } from '../model/severity.js';
-import type { Config, Waiver } from './config-file.js';
+import type { Waiver } from '../model/waiver.js';
 
 type Waivable = Pick<Finding, 'rule' | 'kind' | 'severity' | 'fingerprint'>;
-type Waivers = Pick<Config, 'path' | 'trusted' | 'waivers'>;
+export type Waivers = NonNullable<Shard['config']>;
 
 function covers(waiver: Waiver, finding: Waivable, server: string | undefined): boolean {
   if (waiver.fingerprint) return waiver.fingerprint === finding.fingerprint;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { audit } from '../audit/audit.js';
+import type { AuditOptions } from '../audit/options.js';
 import { LOCK_FILE } from '../audit/project-files.js';
 import { UsageError } from '../base/errors.js';
 import { addReportFlags, finishWith, type ReportFlags } from './reporting.js';
@@ -8,9 +9,15 @@ import { refuseCommandWithoutDashes } from './terminal.js';
 
 interface AuditFlags extends TargetFlags, ReportFlags {
   connect: boolean;
+  shard?: AuditOptions['shard'];
   llm?: boolean;
   llmUrl?: string;
   llmModel?: string;
+}
+
+function parseShard(text: string): AuditOptions['shard'] {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text.trim()) ?? [];
+  return { index: Number(index), count: Number(count) };
 }
 
 export function configure(command: Command, afterDashes: string[]): void {
@@ -18,18 +25,19 @@ export function configure(command: Command, afterDashes: string[]): void {
     .option('--no-connect', 'check client configs alone, and start or contact none of their servers')
     .option('--lock <file>', `require every server to match this lock (${LOCK_FILE} is otherwise found and compared)`)
     .option('--no-lock', 'compare with no pins')
+    .option('--shard <i/n>', 'audit only part i of n, counting from 0; atalaya merge joins the parts', parseShard)
     .option('--llm', "add an LLM's review; this sends the catalogs to it")
     .option('--llm-url <url>', 'its OpenAI-compatible endpoint')
     .option('--llm-model <model>', 'its model, or Azure deployment')
     .action((words: string[], flags: AuditFlags) => {
-      const { connect, output, llmUrl: url, llmModel: model } = flags;
+      const { connect, output, shard, llmUrl: url, llmModel: model } = flags;
       if (!flags.llm && (url || model)) throw new UsageError('--llm-url and --llm-model go with --llm');
-      const userPins = flags.lock !== false && words.length + afterDashes.length === 0;
-      const own = { connect, output, userPins, ...(flags.llm && { llm: { url, model } }) };
+      const userPins = flags.lock !== false && !flags.targets && words.length + afterDashes.length === 0;
+      const own = { connect, output, shard, userPins, ...(flags.llm && { llm: { url, model } }) };
       return withTargets(
         { words, afterDashes, flags },
         (targets, options) => audit(targets, { ...options, ...own }),
-        (report) => finishWith(report, flags, filesReadBy(report)),
+        (report) => finishWith(report, flags, filesReadBy(report).concat(flags.targets ?? [])),
       );
     });
   refuseCommandWithoutDashes(command);

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { AuditOptions, ConsentRequest, Target } from '../audit/options.js';
 import { CONFIG_FILE, findProjectFiles, LOCK_FILE } from '../audit/project-files.js';
 import { UsageError } from '../base/errors.js';
+import { fileProblem, readText } from '../base/read-text.js';
 import { reveal } from '../base/reveal.js';
 import type { Report } from '../model/report.js';
 import { addConnectionFlags, type ConnectionFlags } from './flags.js';
@@ -14,6 +15,7 @@ import { canAsk, confirm, untilInterrupted } from './terminal.js';
 export { CONFIG_FILE, LOCK_FILE };
 
 export interface TargetFlags extends ConnectionFlags, GuardFlags {
+  targets?: string;
   name?: string;
   login?: boolean;
   config?: string;
@@ -29,6 +31,7 @@ export function addTargetFlags(command: Command): Command {
       "URLs, saved catalogs, client configs or folders; with none, this machine's client configs",
     );
   addConnectionFlags(command, 'start or contact the servers in configs without asking')
+    .option('--targets <file>', 'more targets, one on each line')
     .option('--name <name>', 'what to call the one URL or -- command in reports, pins and waivers')
     .option('--login', 'log in with OAuth when a server asks for it')
     .option('--config <file>', `trust this file's waivers and consent (${CONFIG_FILE} is otherwise found, but limited)`)
@@ -46,7 +49,20 @@ function toTarget(word: string): Target {
   return isBareAddress ? { url: `http://${word}` } : { path: word };
 }
 
-async function targetsOf(words: string[], [command, ...args]: string[], flags: TargetFlags): Promise<Target[]> {
+async function linesOfTargets(file: string): Promise<string[]> {
+  const text = await readText(file === '-' ? '/dev/stdin' : file, { allowPipe: true }).catch((error) => {
+    throw new UsageError(`${file}: ${fileProblem(error)}`);
+  });
+  const lines = text.split(/[\r\n]+/).map((line) => line.trim().replace(/^"(.*)"$/, '$1'));
+  const words = lines.filter((line) => line && !line.startsWith('#'));
+  if (words.length === 0) throw new UsageError(`${file} names no target. Give one URL, path or package on each line`);
+  if (words.some((word) => word.startsWith('-- ')))
+    throw new UsageError(`${file} holds a command. Put commands in a client config, and name that`);
+  return words;
+}
+
+async function targetsOf(typed: string[], [command, ...args]: string[], flags: TargetFlags): Promise<Target[]> {
+  const words = flags.targets === undefined ? typed : typed.concat(await linesOfTargets(flags.targets));
   const targets = words.map(toTarget);
   const urls = targets.filter((target) => 'url' in target);
   if (command === undefined && process.argv.includes('--')) throw new UsageError('a command must follow --');

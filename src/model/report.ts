@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { probeResultSchema, probeRunSchema } from './probe.js';
 import { reviewSchema } from './review.js';
 import { KINDS, SEVERITIES } from './severity.js';
+import { waiverSchema } from './waiver.js';
 
 const locationSchema = z.looseObject({ file: z.string(), line: z.int().positive() });
 
@@ -38,6 +39,7 @@ export const findingSchema = z.looseObject({
     .array(z.looseObject({ server: z.string(), tool: z.string().optional(), role: z.string() }))
     .optional()
     .describe('Other servers and tools that take part'),
+  provable: z.string().optional().describe('The class of fault that the probe can prove, or rule out, at this place'),
   origin: z.enum(['rule', 'probe', 'llm']),
   waived: z.looseObject({ reason: z.string(), expires: z.string().optional() }).optional(),
   message: z.string(),
@@ -92,6 +94,17 @@ const fileSchema = z.looseObject({
   problem: z.string().optional(),
 });
 
+const shardSchema = z.looseObject({
+  index: z.int().nonnegative(),
+  count: z.int().positive().max(10_000),
+  plan: z.string().describe('A hash of all that the whole audit covers'),
+  positions: z.array(z.int()).describe("Each server's place in the whole audit"),
+  config: z
+    .object({ path: z.string(), trusted: z.boolean(), waivers: z.array(waiverSchema) })
+    .optional()
+    .describe('For the findings that only the merge makes'),
+});
+
 export const reportSchema = z
   .looseObject({
     version: z.literal(1),
@@ -103,6 +116,7 @@ export const reportSchema = z
       .looseObject({ lock: z.string().optional(), config: z.string().optional(), userPins: z.string().optional() })
       .optional()
       .describe("The lock file, the config file and the folder of the user's own pins that an audit applied"),
+    shard: shardSchema.optional().describe('This is one part of a split audit, for `atalaya merge`'),
     notices: z
       .array(z.string())
       .optional()
@@ -113,6 +127,7 @@ export const reportSchema = z
 export type Report = z.infer<typeof reportSchema>;
 export type ServerReport = z.infer<typeof serverSchema>;
 export type Launch = z.infer<typeof launchSchema>;
+export type Shard = z.infer<typeof shardSchema>;
 export type FileReport = z.infer<typeof fileSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Location = z.infer<typeof locationSchema>;

@@ -32,7 +32,8 @@ export function isUnfinished(server: ServerReport): boolean {
 /** Whether something could not be read or tested, so that the report may not be taken as clean. */
 export function hasGaps(report: Report): boolean {
   const files = report.files ?? [];
-  const nothingRead = report.servers.length === 0 && !files.some((file) => file.status === 'read');
+  // A shard may be dealt no subject.
+  const nothingRead = !report.shard && report.servers.length === 0 && !files.some((file) => file.status === 'read');
   return nothingRead || report.servers.some(isUnfinished) || files.some((file) => file.status === 'failed');
 }
 

@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { addWaiver } from '../../src/audit/add-waiver.js';
+import { readConfigFile } from '../../src/audit/config-file.js';
 import { atalaya, scratch } from '../support/cli.js';
 import { attacksOf, auditJson, POISON, POISONED, SHELL, tool } from './support.js';
 
@@ -75,4 +77,23 @@ test.each([
   ['{"waivers": [', /not valid JSON/],
 ])('a wrong config is a usage error: %j', async (config, cause) => {
   expect(await auditWith([SHELL], config)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test('adding a waiver keeps comments and line ends, renews an old one, and makes a missing file', async () => {
+  const old = `{\r\n\t// Ours.\r\n\t"waivers": [\r\n\t\t// Why it stays.\r\n\t\t${JSON.stringify(shellWaiver)}, // Until June.\r\n\t]\r\n}\r\n`;
+  const cwd = scratch({ 'old.json': old, 'bare.json': '{} // Nothing yet.', 'broken.json': '{"waivers": [' });
+  const added = { fingerprint: 'ab12', reason: 'A "quoted" reason.' };
+  const waiversAfter = async (name, waiver) => {
+    await addWaiver(path.join(cwd, name), waiver);
+    return (await readConfigFile({ path: path.join(cwd, name), trusted: true })).waivers;
+  };
+  expect(await waiversAfter('old.json', added)).toEqual([added, shellWaiver]);
+  const text = readFileSync(path.join(cwd, 'old.json'), 'utf8');
+  expect(text).toMatch(/Ours[\s\S]*ab12[\s\S]*Why it stays.\s+\{\s*"rule"[^}]*\}, \/\/ Until June/);
+  expect(text).not.toMatch(/[^\r]\n/);
+  expect(await waiversAfter('old.json', { ...added, reason })).toEqual([{ ...added, reason }, shellWaiver]);
+  expect(await waiversAfter('bare.json', added)).toEqual([added]);
+  expect(await waiversAfter('new.json', added)).toEqual([added]);
+  await expect(waiversAfter('broken.json', added)).rejects.toThrow(/not valid JSON/);
+  await expect(waiversAfter('new.json', { ...added, reason: ' ' })).rejects.toThrow(/needs a reason/);
 });
