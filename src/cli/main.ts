@@ -11,6 +11,7 @@ interface CommandModule {
 const COMMANDS: Record<string, string> = {
   audit: 'find poisoned and dangerous tools in servers, saved catalogs and client configs',
   pin: 'record what servers list, so that an audit notices a change',
+  merge: 'join the reports of a split audit',
   probe: 'test a server on this machine for SSRF',
   'fetch-server': 'serve a guarded MCP fetch tool',
   proxy: 'run a guarded egress proxy',
