@@ -16,6 +16,7 @@ const COMMANDS: Record<string, string> = {
   'fetch-server': 'serve a guarded MCP fetch tool',
   proxy: 'run a guarded egress proxy',
   run: 'start any stdio server behind the guard',
+  approve: 'show what run holds back, and decide on it',
   ui: 'open the web UI',
   lab: 'serve a vulnerable server to practise on',
   rules: 'list the rules, or explain one',

@@ -1,0 +1,44 @@
+// Brings the network guard's refusals to the log and to `approve`.
+import { isIP } from 'node:net';
+import { clip } from '../base/reveal.js';
+import { authorityOf } from '../guard/hosts.js';
+import { idOf } from '../model/held.js';
+import type { ProxyDecision } from '../proxy/index.js';
+import { commandLine } from '../secrets/describe-target.js';
+import { createMask } from '../secrets/mask.js';
+import { heldNow, warnIfUnsaved } from './announce.js';
+import type { Settings } from './settings.js';
+import { digestOf } from './store/folder.js';
+import { saveOne } from './store/held.js';
+
+/** A server can try any number of hosts. All of them are logged. */
+const MOST_ROUTES_KEPT = 50;
+const LONGEST_HOST = 260;
+
+/** Where a user's own services live. A metadata address is none of these, so no flag is offered for it. */
+const OWN_RANGES = ['loopback', 'private', 'shared', 'site-local', 'benchmarking'];
+
+function flagFor({ code, range, host, port, addresses = [], reason = '' }: ProxyDecision): string | undefined {
+  if (code === 'host') return /allowed hosts/.test(reason) ? commandLine(['--allow-host', host]) : undefined;
+  if (!OWN_RANGES.includes(range ?? '')) return undefined;
+  if (port) return commandLine(['--forward', authorityOf(host, port)]);
+  const address = addresses[0] ?? host;
+  return isIP(address) ? commandLine(['--allow-address', address]) : undefined;
+}
+
+export function routeRecorder(settings: Settings, log: Settings['log']): (decision: ProxyDecision) => void {
+  const mask = createMask(settings.secrets);
+  const kept = new Set<string>();
+  return (decision) => {
+    const { method = 'CONNECT', host, port, allowed, code, reason } = decision;
+    const subject = clip(mask(port ? authorityOf(host, port) : host), LONGEST_HOST);
+    if (allowed) return log({ method, subject, decision: 'passed' });
+    const digest = digestOf([settings.name, subject]);
+    log({ method, subject, decision: 'refused', reason: code, id: idOf({ digest }) });
+    if (kept.has(digest) || kept.size >= MOST_ROUTES_KEPT || (code !== 'host' && !decision.range)) return;
+    kept.add(digest);
+    const flag = flagFor(decision);
+    const facts = { digest, subject, problem: mask(reason ?? ''), flag: flag && mask(flag), catalog: {}, findings: [] };
+    void warnIfUnsaved(saveOne(heldNow({ ...facts, reason: 'route', noun: 'connection' }, settings)), settings);
+  };
+}
