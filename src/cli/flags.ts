@@ -1,5 +1,9 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../base/errors.js';
+import type { SandboxOptions } from '../model/sandbox.js';
 
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
@@ -50,3 +54,19 @@ export function addConnectionFlags(command: Command, yesMeans: string): Command 
     .option('--env <variable>', "NAME=value for the -- command or a config's placeholders (repeatable)", addVariable)
     .option('-y, --yes', yesMeans);
 }
+
+function addPath(written: string, earlier: string[] = []): string[] {
+  const file = path.resolve(written.replace(/^~(?=\/|$)/, () => homedir()));
+  if (written && existsSync(file)) return [...earlier, file];
+  throw new InvalidArgumentError('It does not exist.');
+}
+
+/** `--read`, `--write` and `--no-sandbox`. */
+export function addSandboxFlags(command: Command): Command {
+  return command
+    .option('--read <path>', 'let a server read this file or folder too (repeatable)', addPath)
+    .option('--write <path>', 'let a server change this file or folder too (repeatable)', addPath)
+    .option('--no-sandbox', 'start a server with all of your file access');
+}
+
+export const sandboxOptions = ({ read, write, sandbox }: SandboxOptions): SandboxOptions => ({ read, write, sandbox });

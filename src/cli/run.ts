@@ -2,22 +2,33 @@ import { createWriteStream, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../base/errors.js';
-import type { Ending } from '../gateway/child.js';
+import type { Ending } from '../launch/server-process.js';
+import type { SandboxOptions } from '../model/sandbox.js';
 import { seal } from '../sandbox/network/index.js';
 import type { GuardFlags } from './guard-flags.js';
 
 // Sealing takes about as long as loading the guard, so it starts first and the two overlap.
 const sealing = seal();
 sealing.catch(() => {});
-const [{ addGuardFlags, guardOptions }, { run }, { parseRoute }, { decisionLog }, { reveal }] = await Promise.all([
+const [
+  { addGuardFlags, guardOptions },
+  { addSandboxFlags, sandboxOptions },
+  { startGuarded },
+  { parseRoute },
+  { decisionLog },
+  { reveal },
+] = await Promise.all([
   import('./guard-flags.js'),
+  import('./flags.js'),
   import('../gateway/run.js'),
   import('../gateway/network/forward.js'),
   import('../proxy/log.js'),
   import('../base/reveal.js'),
 ]);
 
-interface Flags extends GuardFlags {
+interface Flags extends GuardFlags, SandboxOptions {
+  name?: string;
+  onlyEnv?: string[];
   forward?: string[];
   log?: string;
   requireSealed?: boolean;
@@ -51,14 +62,21 @@ export function configure(command: Command, afterDashes: string[]): void {
       () => {},
     ),
   );
-  addGuardFlags(command.usage('[options] -- command...'))
+  addSandboxFlags(addGuardFlags(command.usage('[options] -- command...')))
+    .option('--name <name>', "the server's name, under which its home folder is kept")
+    .option('--only-env <names>', 'pass only these variables, and a minimal environment', (names: string) =>
+      names
+        .split(',')
+        .map((name) => name.trim())
+        .filter(Boolean),
+    )
     .option(
       '--forward <host:port>',
       'open one TCP route, such as to a database (repeatable)',
       (route: string, earlier: string[] = []) => [...earlier, route],
     )
     .option('--log <file>', 'append decisions to this file instead of stderr')
-    .option('--require-sealed', 'refuse to start where the guard would be only advisory')
+    .option('--require-sealed', 'refuse to start where its network or its files would not be confined')
     .allowExcessArguments()
     .action(async (flags: Flags) => {
       const [program, ...args] = afterDashes;
@@ -66,6 +84,9 @@ export function configure(command: Command, afterDashes: string[]): void {
         throw new UsageError("the server's command goes after --, as in: atalaya run -- node server.js");
       }
       const options = {
+        ...sandboxOptions(flags),
+        name: flags.name,
+        onlyEnv: flags.onlyEnv,
         guard: guardOptions(flags),
         routes: (flags.forward ?? []).map(parseRoute),
         requireSealed: flags.requireSealed ?? false,
@@ -73,6 +94,9 @@ export function configure(command: Command, afterDashes: string[]): void {
         warn,
       };
       clearImmediate(unused);
-      endLike(await run({ command: program, args }, sealing, options));
+      const server = await startGuarded({ command: program, args }, options, sealing);
+      process.stdin.pipe(server.stdin);
+      server.stdout.pipe(process.stdout);
+      endLike(await server.ended.finally(() => process.stdin.destroy()));
     });
 }

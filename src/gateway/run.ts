@@ -1,26 +1,59 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:net';
+import path from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { UsageError } from '../base/errors.js';
 import { authorityOf } from '../guard/hosts.js';
 import type { PolicyOptions } from '../guard/policy.js';
-import { type CommandLine, findProgram, startsElsewhere } from '../launch/programs.js';
+import { packageLaunchOf } from '../launch/launchers.js';
+import { type CommandLine, minimalEnvironment, whyNotStartable } from '../launch/programs.js';
+import { type Ending, watch } from '../launch/server-process.js';
+import { type Confinement, describeConfinement, type SandboxOptions } from '../model/sandbox.js';
 import type { ProxyDecision } from '../proxy/index.js';
-import { CannotSeal, type Sealed } from '../sandbox/network/index.js';
-import { download, launcherOf } from '../sandbox/prefetch.js';
-import { type Ending, runChild } from './child.js';
+import { exemptionOf, isInSandbox } from '../sandbox/confinement.js';
+import { pathsNamedBy } from '../sandbox/files/grants.js';
+import { type Launch, type LaunchOptions, prepareLaunch } from '../sandbox/index.js';
+import { CannotSeal, type Sealed, seal } from '../sandbox/network/index.js';
+import { keptStore } from '../sandbox/store.js';
 import { proxiedEnvironment, proxyVariableIn } from './network/environment.js';
 import { forward, type Route } from './network/forward.js';
 import { lazyProxy } from './network/lazy-proxy.js';
 import { ownLoopbackHosts, withLoopbackHint } from './network/loopback.js';
 import { guardedResolver } from './network/resolver.js';
 
-export interface RunOptions {
+export interface RunOptions extends SandboxOptions {
+  /** Its home is kept under this name. Without one, its command line stands for it. */
+  name?: string | undefined;
+  /** The config entry's own variables. It then gets these and the minimal environment, and the paths that they name. */
+  onlyEnv?: string[] | undefined;
   guard: PolicyOptions & { proxyUrl?: string };
   routes: Route[];
   requireSealed: boolean;
   onDecision(decision: ProxyDecision): void;
   warn(message: string): void;
 }
+
+/** A running server. Its stderr goes to ours, and our signals go to it. */
+export interface Guarded {
+  stdin: Writable;
+  stdout: Readable;
+  /** Settles once it has ended and its network is closed. */
+  ended: Promise<Ending>;
+  kill(signal: NodeJS.Signals): void;
+  confinement: Confinement;
+  isSealed: boolean;
+}
+
+const PASSED_ON: NodeJS.Signals[] =
+  process.platform === 'win32'
+    ? ['SIGINT', 'SIGTERM', 'SIGHUP']
+    : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+
+/** How an engine's client finds its engine. The server in the container sees none of them. */
+const ENGINE_VARIABLE = /^((DOCKER|CONTAINERS?|CONTAINERD|PODMAN|SSH|XDG|DBUS)_\w+|KUBECONFIG)$/;
+
+const notStarted = (reason: string): Error =>
+  new Error(`not started, because --require-sealed was given and ${reason}`);
 
 async function sealIfPossible(
   sealing: Promise<Sealed>,
@@ -30,59 +63,107 @@ async function sealIfPossible(
     return await sealing;
   } catch (error) {
     if (!(error instanceof CannotSeal)) throw error;
-    if (requireSealed) throw new Error(`not started, because --require-sealed was given and ${error.message}`);
+    if (requireSealed) throw notStarted(error.message);
     warn(`the guard is only advisory, because ${error.message}. Code that ignores proxy settings is not stopped`);
     return undefined;
   }
 }
 
-/** The package comes from outside the guard, so that an allowlist need not name a registry. */
-async function withPackage(line: CommandLine, within: string | undefined, { warn }: RunOptions): Promise<CommandLine> {
-  const launcher = launcherOf(line);
-  if (!launcher) return line;
-  const problem = await download(launcher, { env: process.env, within });
-  if (problem) warn(`its package could not be fetched, so it starts from the cache: ${problem}`);
-  return launcher.offline;
-}
+/** Opens the server's only ways out, and says how to point its environment at them. */
+async function openNetwork(
+  sealed: Sealed | undefined,
+  { guard, routes, onDecision, warn }: RunOptions,
+  cleanUp: (() => unknown)[],
+): Promise<LaunchOptions['finishEnvironment']> {
+  const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
+  if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
 
-function checkCommand({ command }: CommandLine): void {
-  const elsewhere = startsElsewhere(command);
-  if (elsewhere) throw new UsageError(`${elsewhere}. Use atalaya run there, or point the server at atalaya proxy`);
-  if (process.platform !== 'win32' && !findProgram(command, process.env.PATH ?? '/usr/bin:/bin')) {
-    throw new UsageError(`the command ${command} was not found, or is not executable. Check its name and PATH`);
+  let listener: Server;
+  if (sealed) {
+    const forwarding = await forward(sealed, routes, onDecision);
+    cleanUp.push(forwarding.close);
+    const names = sealed.serveNames(guardedResolver(guard, forwarding.addresses, onDecision));
+    [listener] = await Promise.all([sealed.listen('127.0.0.1', 0), names]);
+    sealed.stopMakingSockets();
+  } else {
+    listener = createServer().listen(0, '127.0.0.1');
+    await once(listener, 'listening');
   }
+  const proxy = lazyProxy(listener, { ...guard, onDecision: (made) => onDecision(withLoopbackHint(made)) }, warn);
+  cleanUp.push(proxy.close);
+
+  const direct = [
+    ...routes.map(({ host, port }) => authorityOf(host, port)),
+    ...(sealed ? ownLoopbackHosts(guard) : []),
+  ];
+  return (env) => proxiedEnvironment(env, { url: proxy.url, direct, isSealed: sealed !== undefined });
 }
 
-/** Runs a command behind a private proxy until it ends, in the namespace that `sealing` gives, if it gives one. */
-export async function run(line: CommandLine, sealing: Promise<Sealed>, options: RunOptions): Promise<Ending> {
-  const { guard, routes, onDecision, warn } = options;
-  const sealed = await sealIfPossible(sealing, options);
-  const cleanUp: (() => unknown)[] = [() => sealed?.close()];
+/** `node server.js` is another server in each folder, and `npx notes` is the same in all. */
+function storeOf(line: CommandLine, name: string | undefined): string {
+  if (name !== undefined) return keptStore(name, name);
+  const words = [line.command, ...line.args].map((word) => pathsNamedBy(word, process.cwd())[0] ?? word);
+  return keptStore(packageLaunchOf(line)?.packages[0]?.name ?? path.basename(line.command), words);
+}
+
+function start(launch: Launch, sealed: Sealed | undefined, { warn }: RunOptions, close: () => Promise<void>): Guarded {
+  const started = launch.spawn();
+  const { child, signal: kill, sandbox } = started;
+  const { ending, stderr } = watch(started);
+  if (!sandbox && child.pid !== undefined) sealed?.killIfOrphaned(child.pid);
+  // A pipe, because a server that held our terminal could read what is typed there.
+  child.stderr.pipe(process.stderr.on('error', () => child.stderr.resume()));
+  for (const signal of PASSED_ON) process.on(signal, kill);
+  const ended = ending
+    .then((how) => {
+      if (how.code && sandbox) warn(`the server exited with code ${how.code}. ${sandbox.hint(stderr())}`);
+      return how;
+    })
+    .finally(() => {
+      for (const signal of PASSED_ON) process.off(signal, kill);
+      // Without a sandbox, a grandchild could keep us alive through this pipe.
+      child.stderr.destroy();
+      return close();
+    });
+  const { confinement } = launch;
+  return { stdin: child.stdin, stdout: child.stdout, ended, kill, confinement, isSealed: sealed !== undefined };
+}
+
+/** Starts a server, confined and behind a private proxy. `sealing` may have been begun early, and is ours to close. */
+export async function startGuarded(
+  line: CommandLine,
+  options: RunOptions,
+  sealing: Promise<Sealed> = seal(),
+): Promise<Guarded> {
+  const { onlyEnv, requireSealed, warn } = options;
+  const whenSealed = sealing.catch(() => undefined);
+  const cleanUp: (() => unknown)[] = [async () => (await whenSealed)?.close()];
+  const close = async (): Promise<void> => {
+    for (const step of cleanUp.splice(0).reverse()) await step();
+  };
   try {
-    checkCommand(line);
-    const replaced = guard.proxyUrl === undefined && proxyVariableIn(process.env);
-    if (replaced) warn(`${replaced} is replaced for the server. If that proxy is the way out, pass it as --proxy-url`);
+    const command = { ...line, cwd: process.cwd(), env: process.env, ownVariables: [] };
+    const problem = whyNotStartable(command);
+    if (problem) throw new UsageError(problem);
+    const exemption = isInSandbox() ? undefined : await exemptionOf(command, options);
+    const isEngine = exemption?.by === 'engine';
+    if (exemption && (isEngine || options.sandbox !== false) && requireSealed) throw notStarted(exemption.reason ?? '');
+    if (exemption) warn(describeConfinement(exemption));
 
-    let listener: Server;
-    if (sealed) {
-      const forwarding = await forward(sealed, routes, onDecision);
-      cleanUp.push(forwarding.close);
-      const names = sealed.serveNames(guardedResolver(guard, forwarding.addresses, onDecision));
-      [listener] = await Promise.all([sealed.listen('127.0.0.1', 0), names]);
-      sealed.stopMakingSockets();
-    } else {
-      listener = createServer().listen(0, '127.0.0.1');
-      await once(listener, 'listening');
+    const engineVariables = isEngine ? Object.keys(process.env).filter((name) => ENGINE_VARIABLE.test(name)) : [];
+    const inherited = onlyEnv ? minimalEnvironment([...onlyEnv, ...engineVariables]) : process.env;
+    const own = Object.entries(minimalEnvironment(onlyEnv)).filter(([name]) => onlyEnv?.includes(name));
+    const target = { ...line, env: Object.fromEntries(own) };
+    const settings = { ...options, inherited, store: storeOf(line, options.name) };
+    if (isEngine) {
+      await close();
+      return start(await prepareLaunch(target, settings), undefined, options, close);
     }
-    const proxy = lazyProxy(listener, { ...guard, onDecision: (made) => onDecision(withLoopbackHint(made)) }, warn);
-    cleanUp.push(proxy.close);
-
-    const direct = routes.map(({ host, port }) => authorityOf(host, port));
-    if (sealed) direct.push(...ownLoopbackHosts(guard));
-    const env = proxiedEnvironment(process.env, { url: proxy.url, direct, isSealed: sealed !== undefined });
-    const ready = await withPackage(line, sealed?.folder, options);
-    return await runChild(sealed?.enter(ready) ?? ready, env, (pid) => sealed?.killIfOrphaned(pid));
-  } finally {
-    for (const step of cleanUp.reverse()) await step();
+    const network = await sealIfPossible(sealing, options);
+    const finishEnvironment = await openNetwork(network, options, cleanUp);
+    return start(await prepareLaunch(target, { ...settings, network, finishEnvironment }), network, options, close);
+  } catch (error) {
+    await close();
+    throw error;
   }
 }

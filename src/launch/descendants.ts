@@ -18,6 +18,23 @@ function statOf(pid: number | string): { pid: number; parent: number; started: n
   return { pid: Number(pid), parent: Number(afterName[1]), started: Number(afterName[19]) };
 }
 
+const allProcesses = (): ReturnType<typeof statOf>[] =>
+  readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map(statOf);
+
+/** On Linux, the oldest child of a process. Not every kernel lists children. */
+export function childOf(parent: number | undefined): number | undefined {
+  if (parent === undefined) return undefined;
+  const listed = Number.parseInt(readProc(parent, `task/${parent}/children`), 10);
+  return (
+    listed ||
+    allProcesses()
+      .sort((a, b) => a.started - b.started)
+      .find((other) => other.parent === parent)?.pid
+  );
+}
+
 /**
  * On Linux, the processes that a server started, also those that left its process group: found by their parent or,
  * once that has ended, by the variable that they inherited. `root` is absent when the server itself has ended.
@@ -25,10 +42,7 @@ function statOf(pid: number | string): { pid: number; parent: number; started: n
 export function descendantsOf(root: number | undefined, treeId: string): number[] {
   if (process.platform !== 'linux') return [];
   const ownStart = statOf('self').started;
-  const younger = readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map(statOf)
-    .filter(({ started }) => started >= ownStart);
+  const younger = allProcesses().filter(({ started }) => started >= ownStart);
   const marked = younger.filter(({ pid }) => readProc(pid, 'environ').includes(`${TREE_VARIABLE}=${treeId}`));
   const tree = new Set([...(root === undefined ? [] : [root]), ...marked.map(({ pid }) => pid)]);
   for (const member of tree) {

@@ -1,32 +1,106 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import crossSpawn from 'cross-spawn';
+import { createRequire } from 'node:module';
+import { constants } from 'node:os';
 import { codeOf, messageOf } from '../base/errors.js';
 import type { CommandTarget } from '../model/target.js';
 import { descendantsOf, TREE_VARIABLE } from './descendants.js';
+import { minimalEnvironment, notFound } from './programs.js';
 
 const IS_WINDOWS = process.platform === 'win32';
 const GRACE_MS = 1_000;
 const STDERR_KEPT = 8_192;
 
-/** What MCP clients hand to a server. Anything more could be a secret that was not meant for it. */
-const INHERITED = IS_WINDOWS
-  ? `APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PATHEXT PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES
-     SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE WINDIR`.split(/\s+/)
-  : ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'];
+export type Ending = { code: number; signal: null } | { code: null; signal: NodeJS.Signals };
 
-export function minimalEnvironment(): Record<string, string> {
-  return Object.fromEntries(INHERITED.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+/** A server that has just been spawned. */
+export interface Started {
+  /** The server, or the sandbox around it. */
+  child: ChildProcessWithoutNullStreams;
+  signal(signal: NodeJS.Signals): void;
+  /** Present when it is confined. */
+  sandbox?: {
+    /** What to tell the user if it fails, given the end of its stderr. */
+    hint(stderr: string): string;
+    /** A path by which we reach a file as the running server sees it. Links are followed inside the sandbox. */
+    reach(file: string): string;
+  };
 }
 
-export interface ServerProcess {
-  child: ChildProcessWithoutNullStreams;
+export interface ServerProcess extends Started {
   /** Says how it ended, once its last output has arrived. */
   ended: Promise<string>;
   stderr(): string;
   /** Ends it and all that it started. */
   stop(): Promise<void>;
+}
+
+async function within(milliseconds: number, event: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeUp = new Promise((resolve) => {
+    timer = setTimeout(resolve, milliseconds);
+  });
+  await Promise.race([event, timeUp]);
+  clearTimeout(timer);
+}
+
+/** A sandbox reports a signal as a shell does, in its exit code. */
+function endingOf(ending: Ending, isConfined: boolean): Ending {
+  const signal = Object.entries(constants.signals).find(([, number]) => 128 + number === ending.code)?.[0];
+  return isConfined && signal ? { code: null, signal: signal as NodeJS.Signals } : ending;
+}
+
+/** Keeps the end of a server's stderr. `ending` waits for its last output, and rejects if it could not be started. */
+export function watch({ child, sandbox }: Started): {
+  ending: Promise<Ending>;
+  closed: Promise<unknown>;
+  stderr(): string;
+} {
+  let stderr = Buffer.alloc(0);
+  child.stderr.on('data', (chunk: Buffer) => {
+    stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_KEPT);
+  });
+  // Writing to a server that has ended fails; its ending says why.
+  child.stdin.on('error', () => {});
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const ending = new Promise<Ending>((resolve, reject) => {
+    child.on('error', (error) => {
+      const { spawnfile } = child;
+      reject(
+        new Error(
+          codeOf(error) === 'ENOENT' ? notFound(spawnfile) : `${spawnfile} could not be started: ${messageOf(error)}`,
+        ),
+      );
+    });
+    child.once('exit', async (code, signal) => {
+      // A grandchild can hold the pipes open for ever.
+      await within(GRACE_MS / 4, closed);
+      resolve(endingOf({ code, signal } as Ending, sandbox !== undefined));
+    });
+  });
+  return { ending, closed, stderr: () => stderr.toString() };
+}
+
+/** Looks after a server. Killing a sandbox ends all that is in it; anything else must say how to `killAll`. */
+export function supervise(started: Started, killAll = (): void => void started.child.kill('SIGKILL')): ServerProcess {
+  const { child, sandbox } = started;
+  const { ending, closed, stderr } = watch(started);
+  const ended = ending.then(({ code, signal }) => {
+    const how = signal ? `it was ended by ${signal}` : `it exited with code ${code}`;
+    return sandbox ? `${how}. ${sandbox.hint(stderr())}` : how;
+  }, messageOf);
+
+  async function stop(): Promise<void> {
+    if (child.pid === undefined) return;
+    started.signal('SIGTERM');
+    child.stdin.end();
+    await within(GRACE_MS, closed);
+    killAll();
+    await within(GRACE_MS, ended);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  }
+
+  let stopping: Promise<void> | undefined;
+  return { ...started, ended, stderr, stop: () => (stopping ??= stop()) };
 }
 
 function signalAll(pids: number[], signal: NodeJS.Signals): void {
@@ -42,75 +116,42 @@ function signalAll(pids: number[], signal: NodeJS.Signals): void {
 /** No handler of ours runs when we are killed outright. This shell sees its input close, and ends the group for us. */
 function startWatchdog(group: number): ChildProcess {
   const script = 'read _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
-  return spawn('/bin/sh', ['-c', script, String(group)], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
-    'error',
-    () => {},
+  const watchdog = spawn('/bin/sh', ['-c', script, String(group)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  return watchdog.on('error', () => {});
+}
+
+/** Starts a server that has no sandbox to end its children, so they are found by their group and by a variable. */
+export function startDetached(
+  spawnWith: (more: { env: NodeJS.ProcessEnv; detached: boolean; windowsHide: true }) => ChildProcessWithoutNullStreams,
+): ServerProcess {
+  const treeId = crypto.randomUUID();
+  const child = spawnWith({ env: { [TREE_VARIABLE]: treeId }, detached: !IS_WINDOWS, windowsHide: true });
+  const { pid } = child;
+  const watchdog = pid === undefined || IS_WINDOWS ? undefined : startWatchdog(pid);
+  const seen = new Set<number>();
+
+  function signal(name: NodeJS.Signals): void {
+    if (pid === undefined) return;
+    const isRunning = child.exitCode === null && child.signalCode === null;
+    if (!IS_WINDOWS) {
+      for (const descendant of descendantsOf(isRunning ? pid : undefined, treeId)) seen.add(descendant);
+      signalAll([-pid, ...seen], name);
+    } else if (isRunning) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  }
+  return supervise({ child, signal }, () => {
+    signal('SIGKILL');
+    watchdog?.kill('SIGKILL');
+  });
+}
+
+export function startServerProcess({ command, args = [], env, cwd }: CommandTarget): ServerProcess {
+  const launcher = IS_WINDOWS ? (createRequire(import.meta.url)('cross-spawn') as typeof spawn) : spawn;
+  return startDetached((more) =>
+    launcher(command, args, { ...more, cwd, env: { ...minimalEnvironment(), ...env, ...more.env } }),
   );
 }
 
-function whyNotStarted(error: unknown, { command, cwd }: CommandTarget): string {
-  if (cwd !== undefined && !existsSync(cwd)) return `its working folder ${cwd} does not exist`;
-  if (codeOf(error) === 'EACCES') return `${command} is not an executable file`;
-  if (codeOf(error) !== 'ENOENT') return `${command} could not be started: ${messageOf(error)}`;
-  const advice = /\s/.test(command)
-    ? 'Give the command and its arguments as separate words'
-    : 'Check its name and PATH';
-  return `the command ${command} was not found. ${advice}`;
-}
-
-async function within(milliseconds: number, event: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeUp = new Promise((resolve) => {
-    timer = setTimeout(resolve, milliseconds);
-  });
-  await Promise.race([event, timeUp]);
-  clearTimeout(timer);
-}
-
-export function startServerProcess(target: CommandTarget): ServerProcess {
-  const treeId = randomUUID();
-  const child = crossSpawn(target.command, target.args ?? [], {
-    cwd: target.cwd,
-    env: { ...minimalEnvironment(), ...target.env, [TREE_VARIABLE]: treeId },
-    // A process group of its own, so that one signal reaches its children too.
-    detached: !IS_WINDOWS,
-    windowsHide: true,
-  }) as ChildProcessWithoutNullStreams;
-  const { pid } = child;
-  const watchdog = pid === undefined || IS_WINDOWS ? undefined : startWatchdog(pid);
-
-  let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    stderr = (stderr + text).slice(-STDERR_KEPT);
-  });
-  // Writing to a server that has ended fails; `ended` says why.
-  child.stdin.on('error', () => {});
-
-  const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = new Promise<string>((resolve) => {
-    child.on('error', (error) => resolve(whyNotStarted(error, target)));
-    child.once('exit', (code, signal) => resolve(signal ? `it was ended by ${signal}` : `it exited with code ${code}`));
-  });
-  // A grandchild can hold the pipes open for ever.
-  const ended = exited.then((how) => within(GRACE_MS / 4, closed).then(() => how));
-
-  async function stop(): Promise<void> {
-    if (pid === undefined) return;
-    const isRunning = child.exitCode === null && child.signalCode === null;
-    if (IS_WINDOWS) {
-      if (isRunning) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    } else {
-      const descendants = descendantsOf(isRunning ? pid : undefined, treeId);
-      child.stdin.end();
-      signalAll([-pid, ...descendants], 'SIGTERM');
-      await within(GRACE_MS, closed);
-      signalAll([-pid, ...descendants, ...descendantsOf(undefined, treeId)], 'SIGKILL');
-      watchdog?.kill('SIGKILL');
-    }
-    await within(GRACE_MS, exited);
-    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-  }
-
-  let stopping: Promise<void> | undefined;
-  return { child, ended, stderr: () => stderr, stop: () => (stopping ??= stop()) };
-}
+export { minimalEnvironment } from './programs.js';

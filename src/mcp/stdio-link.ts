@@ -5,6 +5,7 @@ import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
 import { isObject } from '../base/object.js';
 import { startServerProcess } from '../launch/server-process.js';
 import type { CommandTarget } from '../model/target.js';
+import type { Launch } from '../sandbox/index.js';
 import type { Link } from './link.js';
 
 const NEWLINE = 0x0a;
@@ -44,9 +45,12 @@ function parseMessage(line: string): JSONRPCMessage | 'broken' | 'log' {
   }
 }
 
-/** The SDK's own stdio transport leaves grandchildren behind, hides stray output, and starts a server once for each era. */
-export function stdioLink(target: CommandTarget): Link {
-  const server = startServerProcess(target);
+/** The SDK's own stdio transport leaves grandchildren behind, hides stray output, and starts a server once for each protocol version. */
+export function stdioLink(
+  target: CommandTarget,
+  { launch }: { launch?: Launch | undefined; signal?: AbortSignal | undefined } = {},
+): Link {
+  const server = launch?.start() ?? startServerProcess(target);
   const broken = new AbortController();
   const fail = (cause: string): void => broken.abort(new Error(cause));
   let firstLog: string | undefined;
@@ -84,7 +88,7 @@ export function stdioLink(target: CommandTarget): Link {
       // Loaded only now, so that the server starts up meanwhile.
       const { shakeHands, failOnBadMessage } = await import('./client.js');
       const client = await shakeHands(newTransport(), 'legacy', signal, failOnBadMessage(fail)).catch((refusal) => {
-        // A server of the newer era answers `initialize` with a JSON-RPC error.
+        // A server that speaks only 2026-07-28 answers `initialize` with a JSON-RPC error.
         if (typeof codeOf(refusal) !== 'number') throw refusal;
         return shakeHands(newTransport(), 'modern', signal, failOnBadMessage(fail)).catch(() =>
           Promise.reject(refusal),

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { descendantsOf } from '../../src/launch/descendants.js';
 import { openStage } from '../../src/probe/stage.js';
 import { asOrdinaryUser, isRunning, ownTemp, withoutNamespaces } from '../sandbox/support.js';
 import { atalaya, CLI, ROOT, scratch, start, startAtalaya } from '../support/cli.js';
 import { needs } from '../support/needs.js';
-import { decisionsIn, gzipped, printing, rawGet, runNode, site } from './support.js';
+import { decisionsIn, gzipped, printing, rawGet, runNode, site, withAnswer } from './support.js';
 
 const CLIENTS = {
   fetch: (url: string) => `(await fetch('${url}')).text()`,
@@ -16,6 +17,11 @@ const CLIENTS = {
   'an agent of its own': (url: string) =>
     `(await require('axios').get('${url}', { proxy: false, httpAgent: new (require('http').Agent)({ keepAlive: true }) })).data`,
 };
+
+beforeEach(() => {
+  vi.stubEnv('XDG_DATA_HOME', scratch());
+  return () => vi.unstubAllEnvs();
+});
 
 const sha1 = (data: string | Buffer) => createHash('sha1').update(data).digest('hex');
 
@@ -29,11 +35,11 @@ describe.each([
     const [permitted, canary] = [await site('127.0.0.1', gzipped), await site()];
     const options = { cwd: ROOT, env: { ...envOf(), NO_PROXY: '*', no_proxy: '127.0.0.1' } };
     const allowed = await runNode(['--allow-address', '127.0.0.1'], CLIENTS[client](permitted.url), options);
-    expect(allowed.stdout).toBe('hello\n');
+    expect(allowed.answer).toBe('hello');
     expect(allowed.stderr.includes('only advisory')).toBe(mode === 'advisory');
 
     const refused = await runNode([], CLIENTS[client](canary.url), options);
-    expect(refused.stdout).toContain('403');
+    expect(refused.answer).toContain('403');
     expect(decisionsIn(refused.stderr)).toMatchObject([{ allowed: false, host: '127.0.0.1', code: 'address' }]);
     expect(canary.connections).toBe(0);
   });
@@ -54,11 +60,11 @@ describe.each([
         require('stream/consumers').text(plain),
       ]));
     }`;
-    const { stdout } = await runNode(['--allow-address', '127.0.0.1', '--deny-host', 'localhost'], script, {
+    const { answer } = await runNode(['--allow-address', '127.0.0.1', '--deny-host', 'localhost'], script, {
       env: envOf(),
     });
     const digest = expect.stringContaining(sha1([...Array(50_000).keys()].join(' ')));
-    expect(JSON.parse(stdout)).toEqual([digest, expect.stringContaining('403'), digest]);
+    expect(JSON.parse(answer)).toEqual([digest, expect.stringContaining('403'), digest]);
     expect(canary.connections).toBe(0);
   });
 
@@ -76,13 +82,16 @@ describe.each([
       cwd,
       env,
     });
-    const input = 'línea\r\n\0'.repeat(200_000);
+    const params = { progressToken: 1, progress: 1, _meta: { text: 'línea\r\n\0'.repeat(20_000) } };
+    const input = `${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params })}\n`.repeat(10);
     child.stdin.end(input);
     const { code, stdout, stderr } = await done;
-    const [seen, args, folder] = JSON.parse(stderr.trim().split('\n').at(-1));
+    const [seen, args, folder] = JSON.parse(stderr.match(/^\[\{.*/m)[0]);
     const others = (all) =>
       Object.fromEntries(
-        Object.entries(all).filter(([name]) => !/_proxy$|^NODE_OPTIONS$|^ATALAYA_SEALED$/i.test(name)),
+        Object.entries(all).filter(
+          ([name]) => !/_proxy$|^NODE_OPTIONS$|^ATALAYA_SEALED$|^(OLD)?PWD$|^TMPDIR$/i.test(name),
+        ),
       );
     expect(others(seen)).toEqual(others(env));
     expect(seen.NODE_OPTIONS).toMatch(/ --no-warnings$/);
@@ -91,9 +100,9 @@ describe.each([
   });
 
   test('a signal reaches the server, and its ending becomes ours', async () => {
-    const script = "process.on('SIGHUP', () => console.log('hup')); console.log('up'); setInterval(() => {}, 1000)";
+    const script = "process.on('SIGHUP', () => console.error('hup')); console.error('up'); setInterval(() => {}, 1000)";
     const { child, waitFor, done } = startAtalaya(['run', '--', process.execPath, '-e', script], { env: envOf() });
-    await waitFor(/^up/);
+    await waitFor(/^up/m);
     child.kill('SIGHUP');
     await waitFor(/hup/);
     child.kill('SIGTERM');
@@ -107,13 +116,13 @@ describe('sealed alone', () => {
   test('code that ignores the proxy reaches nothing, but for a forwarded route', async () => {
     const [database, other] = [await site(), await site()];
     const flags = ['--allow-address', '127.0.0.1', '--forward', `localhost:${database.port}`];
-    expect((await runNode(flags, rawGet('127.0.0.1', other.port))).stdout).toContain('ECONNREFUSED');
+    expect((await runNode(flags, rawGet('127.0.0.1', other.port))).answer).toContain('ECONNREFUSED');
     expect(other.connections).toBe(0);
     const forwarded = await runNode(flags, rawGet('localhost', database.port));
-    expect(forwarded.stdout).toContain('hello');
+    expect(forwarded.answer).toContain('hello');
     expect(decisionsIn(forwarded.stderr)).toMatchObject([{ method: 'FORWARD', port: database.port }]);
     const viaFetch = await runNode(['--forward', `127.0.0.1:${database.port}`], CLIENTS.fetch(database.url));
-    expect(viaFetch.stdout).toBe('hello\n');
+    expect(viaFetch.answer).toBe('hello');
   });
 
   test("a helper on the server's own loopback is reached, and the machine's is named by its one port", async (context) => {
@@ -129,8 +138,8 @@ describe('sealed alone', () => {
       helper.close().closeAllConnections();
       return answers.join();
     }`;
-    const { stdout, stderr } = await runNode(['--allow-host', '127.0.0.1'], script, { cwd: ROOT });
-    expect(stdout).toBe(`${'helper,'.repeat(6)}ECONNREFUSED\n`);
+    const { answer, stderr } = await runNode(['--allow-host', '127.0.0.1'], script, { cwd: ROOT });
+    expect(answer).toBe(`${'helper,'.repeat(6)}ECONNREFUSED`);
     expect(decisionsIn(stderr)).toMatchObject([
       { allowed: false, detail: expect.stringContaining(`--forward 127.0.0.1:${outside.port}`) },
     ]);
@@ -147,11 +156,10 @@ describe('sealed alone', () => {
       '--allow-address',
       '127.0.0.1',
       '--',
-      'curl',
-      '-s',
+      ...['sh', '-c', 'curl -s $0 >&2'],
       (await site()).url,
     ]);
-    expect(result).toMatchObject({ code: 0, stdout: 'hello', stderr: '' });
+    expect(result).toMatchObject({ code: 0, stdout: '', stderr: 'hello' });
     expect(decisionsIn(readFileSync(log, 'utf8'))).toMatchObject([{ earlier: true }, { allowed: true, method: 'GET' }]);
   });
 
@@ -164,37 +172,42 @@ describe('sealed alone', () => {
       '--',
       'sh',
       '-c',
-      'id -u; grep CapEff /proc/self/status',
+      'exec >&2; id -u; grep CapEff /proc/self/status',
     ];
-    expect((await start(...asOrdinaryUser(command)).done).stdout).toMatch(/^4321\nCapEff:\s+0+\n$/);
+    expect((await start(...asOrdinaryUser(command)).done).stderr).toMatch(/^4321\nCapEff:\s+0+\n$/);
   });
 
   test('the streams stay blocking after a decision is logged', async () => {
     const script = `${CLIENTS.fetch((await site()).url)}.catch(() => {})`;
-    const { stdout } = await atalaya([
+    const { stderr } = await atalaya([
       'run',
       '--',
       'sh',
       '-c',
-      '"$@" >/dev/null 2>&1; cat /proc/self/fdinfo/1 /proc/self/fdinfo/2',
+      '"$@" >/dev/null 2>&1; echo "$(cat /proc/$$/fdinfo/1 /proc/$$/fdinfo/2)" | cat >&2',
       'sh',
       process.execPath,
       ...printing(script),
     ]);
     const O_NONBLOCK = 0o4000;
     expect(
-      [...stdout.matchAll(/^flags:\s+(\d+)/gm)].map(([, flags]) => Number.parseInt(flags, 8) & O_NONBLOCK),
+      [...stderr.matchAll(/^flags:\s+(\d+)/gm)].map(([, flags]) => Number.parseInt(flags, 8) & O_NONBLOCK),
     ).toEqual([0, 0]);
   });
 
-  test('killing it ends the server, and leaves no file', async () => {
+  test.each([[[]], [['--no-sandbox']]])('killing it ends the server, and leaves no file: %j', async (flags) => {
     const temp = ownTemp();
-    const { child, waitFor } = startAtalaya(['run', '--', 'sh', '-c', 'sleep 0.2; echo $$; exec sleep 100'], {
-      env: temp.env,
-    });
-    const pid = Number((await waitFor(/^\d+/))[0]);
+    const { child, waitFor } = startAtalaya(
+      ['run', ...flags, '--', 'sh', '-c', 'sleep 0.2; echo up >&2; exec sleep 100'],
+      {
+        env: temp.env,
+      },
+    );
+    await waitFor(/^up/m);
+    const pids = descendantsOf(child.pid, 'none');
+    expect(pids.length).toBeGreaterThan(1);
     child.kill('SIGKILL');
-    await vi.waitFor(() => expect([isRunning(pid), temp.left()]).toEqual([false, []]), 60_000);
+    await vi.waitFor(() => expect([pids.filter(isRunning), temp.left()]).toEqual([[], []]), 60_000);
   });
 
   /** Runs `atalaya run` inside the probe's test network, which stands in for the world outside. */
@@ -207,7 +220,9 @@ describe('sealed alone', () => {
     const run = (flags: string[], expression: string) => {
       const line = [CLI, 'run', '--require-sealed', ...flags, '--', process.execPath, ...printing(expression)];
       const { command, args } = sealed.enter({ command: process.execPath, args: line });
-      return start(command, args, { env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS } }).done;
+      return start(command, args, { env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS, HOME: scratch() } }).done.then(
+        withAnswer,
+      );
     };
     return { hosts, run };
   }
@@ -218,21 +233,21 @@ describe('sealed alone', () => {
     const page = await hosts.page();
     const inner = hosts.name((await hosts.canary('private')).host);
     const flags = ['--allow-host', '*.public.example'];
-    expect((await run(flags, lookup(page.host))).stdout).toMatch(/^93\./);
+    expect((await run(flags, lookup(page.host))).answer).toMatch(/^93\./);
 
     const unlisted = await run(flags, lookup(inner.host));
-    expect([unlisted.stdout, inner.lookups()]).toEqual([expect.stringContaining('ENOTFOUND'), 0]);
+    expect([unlisted.answer, inner.lookups()]).toEqual([expect.stringContaining('ENOTFOUND'), 0]);
     expect(decisionsIn(unlisted.stderr)[0]).toMatchObject({ method: 'DNS', allowed: false, code: 'host' });
-    expect((await run([], lookup(inner.host))).stdout).toContain('ENOTFOUND');
-    expect((await run(['--allow-address', '10.213.0.0/17'], lookup(inner.host))).stdout).toMatch(/^10\.213\./);
+    expect((await run([], lookup(inner.host))).answer).toContain('ENOTFOUND');
+    expect((await run(['--allow-address', '10.213.0.0/17'], lookup(inner.host))).answer).toMatch(/^10\.213\./);
   });
 
   test.each(['fetch', 'axios', 'an agent of its own'])('%s downloads over HTTPS under an allowlist', async (client) => {
     const { hosts, run } = await world();
     const [listed, unlisted] = [await hosts.page(), await hosts.page()];
     const get = (page) => run(['--allow-host', listed.host], CLIENTS[client](`https://${page.host}${page.path}`));
-    expect((await get(listed)).stdout).toContain('A public page');
-    expect((await get(unlisted)).stdout).toContain('403');
+    expect((await get(listed)).answer).toContain('A public page');
+    expect((await get(unlisted)).answer).toContain('403');
     expect(unlisted.connected.isSet).toBe(false);
   });
 
@@ -241,8 +256,8 @@ describe('sealed alone', () => {
     const database = await hosts.canary('private');
     for (const host of [hosts.name(database.host).host, database.host]) {
       const flags = ['--allow-host', 'a.example', '--forward', `${host}:80`];
-      expect((await run(flags, rawGet(host, 80))).stdout).toContain(database.secret);
-      expect((await run(flags, rawGet(host, 443))).stdout).toContain('ECONNREFUSED');
+      expect((await run(flags, rawGet(host, 80))).answer).toContain(database.secret);
+      expect((await run(flags, rawGet(host, 443))).answer).toContain('ECONNREFUSED');
     }
   });
 });
@@ -265,7 +280,7 @@ test.each([
   [[], 'goes after --'],
   [['node', 'server.js'], 'goes after --'],
   [['--', 'no-such-server'], 'was not found'],
-  [['--', './no-such-folder/docker', 'run', 'image'], 'another network'],
+  [['--read', './no-such-folder', '--', 'true'], 'does not exist'],
   [['--forward', 'db.example', '--', 'true'], 'takes host:port'],
   [['--allow-host', 'https://a.example', '--', 'true'], '--allow-host'],
   [['--log', '/no/such/folder/log', '--', 'true'], '--log'],
@@ -275,4 +290,23 @@ test.each([
     stdout: '',
     stderr: expect.stringContaining(message),
   });
+});
+
+test("a container command is started as it is, with its engine's variables, unless sealing is required", async () => {
+  const folder = scratch({ docker: '#!/bin/sh\necho "[$DOCKER_HOST,$OTHER,$http_proxy]" >&2' });
+  chmodSync(path.join(folder, 'docker'), 0o755);
+  const env = {
+    ...process.env,
+    PATH: `${folder}:${process.env.PATH}`,
+    DOCKER_HOST: 'engine',
+    OTHER: 'x',
+    http_proxy: '',
+  };
+  const run = (...flags: string[]) =>
+    atalaya(['run', '--only-env=', ...flags, '--', 'docker', 'run', 'image'], { env });
+  expect(await run()).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/confined by its engine.*\n\[engine,,\]/),
+  });
+  expect(await run('--require-sealed')).toMatchObject({ code: 3, stderr: expect.stringContaining('another network') });
 });

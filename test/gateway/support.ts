@@ -18,14 +18,20 @@ export async function site(host = '127.0.0.1', respond = (_request, response) =>
 export const gzipped = (_request, response) =>
   response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('hello'));
 
-/** Node's arguments for printing what an expression gives, or the innermost cause of its failure. */
+/** Node's arguments for telling what an expression gives, or the cause of its failure. Stdout is for MCP messages. */
 export const printing = (expression: string) => [
   '-e',
-  `(async () => ${expression})().then(console.log, (error) => console.log(String((error.cause ?? error).message)))`,
+  `(async () => ${expression})().catch((error) => (error.cause ?? error).message)
+    .then((answer) => console.error('answer', JSON.stringify(answer)))`,
 ];
 
+export const withAnswer = (result) => ({
+  ...result,
+  answer: JSON.parse(/^answer (.*)/m.exec(result.stderr)?.[1] ?? 'null'),
+});
+
 export const runNode = (flags: string[], expression: string, options = {}) =>
-  atalaya(['run', ...flags, '--', process.execPath, ...printing(expression)], options);
+  atalaya(['run', ...flags, '--', process.execPath, ...printing(expression)], options).then(withAnswer);
 
 export const rawGet = (host: string, port: number) =>
   `require('stream/consumers').text(require('net').connect(${port}, '${host}').end('GET / HTTP/1.0\\r\\n\\r\\n'))`;

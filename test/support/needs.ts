@@ -19,6 +19,10 @@ const CHECKS = {
   python: [() => existsSync(venv('mcp-server-fetch')), 'needs .venv with test/requirements.txt'],
   chromium: [chromiumPath, 'needs Chromium on PATH or in $CHROMIUM'],
   curl: [() => onPath('curl'), 'needs curl'],
+  bubblewrap: [
+    () => spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0,
+    'needs bubblewrap, and user namespaces for it',
+  ],
   namespaces: [
     () => spawnSync('unshare', ['-rnm', 'ip', 'link', 'set', 'lo', 'up']).status === 0,
     'needs Linux user namespaces, unshare and ip',
