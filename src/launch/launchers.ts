@@ -11,6 +11,7 @@ export interface PackageLaunch {
   /** The package, or the program in it when a flag names the package. */
   operand: string | undefined;
   rest: string[];
+  /** The one that is started, then any that are installed with it. */
   packages: PackageSpec[];
 }
 
@@ -85,13 +86,18 @@ export function packageLaunchOf({ command, args }: { command: string; args: stri
     const lead = pattern.exec(`${program} ${args[0]} ${args[1]} `)?.[1]?.split(' ').slice(1);
     if (!lead) continue;
     const named: string[] = [];
+    const added: string[] = [];
     let at = lead.length;
     for (let word = args[at]; word?.startsWith('-'); word = args[at]) {
       const [flag = '', joined] = word.split(/=(.*)/s);
       if (names.test(flag)) named.push(joined ?? args[at + 1] ?? '');
+      if (ecosystem === 'pypi' && /^(-w|--with)$/.test(flag))
+        added.push(...(joined ?? args[at + 1] ?? '').split(/,(?=[a-z])(?![^[]*\])/i));
       at += takesValue.test(word) ? 2 : 1;
     }
-    const packages = (named.length > 0 ? named : args.slice(at, at + 1)).map((spec) => parseSpec(ecosystem, spec));
+    const packages = [...(named.length > 0 ? named : args.slice(at, at + 1)), ...added].map((spec) =>
+      parseSpec(ecosystem, spec),
+    );
     const options = args.slice(lead.length, at);
     return { ecosystem, program, lead, options, operand: args[at], rest: args.slice(at + 1), packages };
   }

@@ -57,6 +57,7 @@ export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Findi
     ...(hit.decoded !== undefined && { decoded: clip(mask(hit.decoded), LONGEST_EVIDENCE) }),
     ...(hit.diff && { diff: hit.diff }),
     ...(hit.related && { related: maskJson(hit.related, mask) as Finding['related'] }),
+    ...(hit.provable && { provable: hit.provable }),
     origin: subject.origin ?? 'rule',
     message: clip(mask(hit.message), LONGEST_EVIDENCE),
     fix: mask(hit.fix ?? rule.fix),

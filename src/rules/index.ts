@@ -2,7 +2,8 @@ import { configGroup } from './config/index.js';
 import { connectionGroup } from './connection/index.js';
 import { attackGroup, surfaceGroup } from './judge-catalog.js';
 import { pinGroup } from './pins/index.js';
-import { probeRules } from './probe/index.js';
+import { imdsGroup } from './probe/imds.js';
+import { probeGroup } from './probe/index.js';
 import { reviewRules } from './review/index.js';
 import type { RuleInfo } from './rule.js';
 import { setupGroup } from './setup/index.js';
@@ -14,7 +15,8 @@ export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
   configGroup,
   setupGroup,
   pinGroup,
-  { title: 'SSRF', rules: probeRules },
+  probeGroup,
+  imdsGroup,
   { title: 'LLM review', rules: reviewRules },
 ];
 

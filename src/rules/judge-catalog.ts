@@ -3,7 +3,7 @@ import type { Capability } from '../model/report.js';
 import { atLeast } from '../model/severity.js';
 import { createMask, maskJson } from '../secrets/mask.js';
 import { attackRules } from './attacks/index.js';
-import { type Listing, type Place, toListing } from './listing.js';
+import { type Listing, type Place, type ToolSwitches, toListing } from './listing.js';
 import type { CatalogRule, Hit, Outcome, RuleGroup } from './rule.js';
 import { runRules } from './run.js';
 import { capabilitiesOf } from './surface/capabilities.js';
@@ -32,12 +32,17 @@ const RULES = [...attackRules, ...surfaceRules].map(
   (rule): CatalogRule => ({ ...rule, check: (listing) => worstByPlace(rule.check(listing)) }),
 );
 
-export function judge(catalog: Catalog, name: string, knownSecrets: readonly string[] = []): Judgement {
-  const listing = toListing(catalog);
+export function judge(
+  catalog: Catalog,
+  name: string,
+  knownSecrets: readonly string[] = [],
+  protection?: ToolSwitches,
+): Judgement {
+  const listing = toListing(catalog, protection);
   const mask = createMask(knownSecrets);
   const outcome = runRules(RULES, listing, { name, catalog, mask });
   const capabilities: Judgement['capabilities'] = {};
-  for (const tool of listing.tools) {
+  for (const tool of listing.usableTools) {
     const found = capabilitiesOf(tool);
     if (found.length > 0) capabilities[`/tools/${tool.key}`] = found;
   }

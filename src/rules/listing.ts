@@ -1,5 +1,7 @@
 import { isObject, type JsonObject } from '../base/object.js';
 import type { Segment } from '../base/pointer.js';
+import type { Protection } from '../launch/protection.js';
+import { toolFilter } from '../launch/tool-filter.js';
 import { type Catalog, LISTS, type ListName, nameOf } from '../model/catalog.js';
 import { findSecrets, type Secret } from '../secrets/find.js';
 import { holderBelow } from '../secrets/mask.js';
@@ -32,11 +34,15 @@ export interface Item extends Place {
   readonly fields: Field[];
 }
 
+export type ToolSwitches = Pick<Protection, 'allowTools' | 'denyTools'>;
+
 /** A catalog taken apart once, for all rules. */
 export interface Listing {
   readonly catalog: Catalog;
   readonly items: readonly Item[];
   readonly tools: readonly Item[];
+  /** Those that no `atalaya run` wrapper switches off. */
+  readonly usableTools: readonly Item[];
   readonly fields: readonly Field[];
 }
 
@@ -57,7 +63,7 @@ export function segmentsOf(place: Place | undefined): Segment[] {
   return segments.reverse();
 }
 
-export function toListing(catalog: Catalog): Listing {
+export function toListing(catalog: Catalog, protection?: ToolSwitches): Listing {
   const items: Item[] = [];
   const fields: Field[] = [];
 
@@ -96,5 +102,7 @@ export function toListing(catalog: Catalog): Listing {
       });
     }
   }
-  return { catalog, items, tools: items.filter((item) => item.list === 'tools'), fields };
+  const tools = items.filter((item) => item.list === 'tools');
+  const isOn = toolFilter({ allow: protection?.allowTools, deny: protection?.denyTools });
+  return { catalog, items, tools, usableTools: tools.filter(({ name }) => isOn(name)), fields };
 }

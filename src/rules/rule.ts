@@ -56,6 +56,8 @@ export interface Verdict extends Pick<Finding, 'decoded' | 'diff' | 'related' | 
   /** When they differ from the rule's own. */
   kind?: Kind;
   fix?: string;
+  /** The probe's rule that could prove or refute it. */
+  provable?: string;
   /** When the input holds several subjects. */
   subject?: Subject;
 }

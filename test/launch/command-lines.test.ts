@@ -3,7 +3,7 @@ import { packageLaunchOf } from '../../src/launch/launchers.js';
 import { packagesLaunchedBy } from '../../src/launch/packages.js';
 import { listedIn, OWN_SCRIPT, runWrapperOf } from '../../src/launch/run-wrapper.js';
 import { startsElsewhere } from '../../src/launch/shell.js';
-import { toolFilter } from '../../src/launch/tool-filter.js';
+import { denyFlag, toolFilter } from '../../src/launch/tool-filter.js';
 import { changesWhatRuns } from '../../src/launch/variables.js';
 
 test("a launcher's words are told from the server's", () => {
@@ -25,6 +25,7 @@ test.each([
   ['docker run -i registry.example:5000/notes:1.2', ['docker registry.example:5000/notes 1.2']],
   ['finch run registry.example:5000/notes', ['docker registry.example:5000/notes undefined']],
   ['podman run notes:1@sha256:ab', ['docker notes sha256:ab']],
+  ['uvx --with a[x,y],b==2 notes', ['pypi notes undefined', 'pypi a undefined', 'pypi b 2']],
   ['node server.js', []],
 ])('%s launches %j', (line, packages) => {
   const found = packagesLaunchedBy(line.split(' '));
@@ -62,8 +63,18 @@ test('another program with a run command is no wrapper', () => {
 test('a denied tool is off even when it is allowed', () => {
   const isOn = toolFilter({ allow: ['read_*', 'list'], deny: ['*_SECRET*'] });
   expect(['read_note', 'list', 'read_secrets', 'write'].filter(isOn)).toEqual(['read_note', 'list']);
+  expect(['a\nb', '../a', ''].filter(toolFilter({ deny: ['*'] }))).toEqual([]);
+  expect(['aba', 'abba', 'ab.ba', 'xabba'].filter(toolFilter({ allow: ['ab*ba'] }))).toEqual(['abba', 'ab.ba']);
   expect(toolFilter({})('write')).toBe(true);
 });
+
+test.each(['delete_all', '$(reboot)', '--lock', 'a,b', 'fs/read "x"', '删除😀', 'a'.repeat(500)])(
+  'the flag for tool %# is inert and matches it',
+  (name) => {
+    const [, pattern] = /^--deny-tool "?([\w.?*][\w.?*-]*)"?$/.exec(denyFlag(name));
+    expect(toolFilter({ deny: [pattern] })(name)).toBe(false);
+  },
+);
 
 test('only some variables change what runs', () => {
   const changing = ['NODE_OPTIONS', 'Path', 'LD_PRELOAD', 'NPM_CONFIG_REGISTRY', 'UV_INDEX_URL', 'PYTHONPATH'];

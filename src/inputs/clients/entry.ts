@@ -1,4 +1,5 @@
 import type { Segment } from '../../base/pointer.js';
+import type { Protection } from '../../launch/protection.js';
 import type { Invocation } from '../../launch/wrappers.js';
 import type { Location } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
@@ -26,6 +27,8 @@ export interface ServerEntry {
   source: string;
   /** How it starts as the file has it, with placeholders unfilled and secrets masked: the same on every machine. */
   launch: { command?: string; args?: string[]; cwd?: string; url?: string; env: Record<string, string> };
+  /** What its `atalaya run` wrapper enforces. `target` and `source` are then those of the server behind it. */
+  protection?: Protection;
   /** The keys that lead to the entry in its file. */
   keys: Segment[];
   /** Names of the variables that it is given or that fill its placeholders, files read for it, and its headers. */
@@ -38,6 +41,8 @@ export interface ServerEntry {
 
 /** A server's entry as it was written, taken apart once for all rules. */
 export interface WrittenEntry extends Declared {
+  /** The same entry without its `atalaya run` wrapper. */
+  server: Declared;
   invocations: Invocation[];
   literals: LiteralSecret[];
   /** The file is one of the user's own, in the home folder, and not part of a project. */

@@ -10,6 +10,7 @@ import { clientOfShape, findEntries } from './sections.js';
 import { switchesElsewhere } from './switches.js';
 import { parseDocument } from './syntax/index.js';
 import { isNull, member, memberAt, type Node } from './syntax/node.js';
+import { unwrap } from './unwrap.js';
 
 const MOST_SERVERS = 10_000;
 
@@ -80,8 +81,9 @@ export function parseConfig(file: string, text: string, options: ParseOptions): 
     const literals = literalSecrets(declared);
     const filler = new Filler(context);
     const fill = (written: string): string => filler.fill({ text: written, line: 0 }).value;
-    config.servers.push(resolveEntry(declared, literals, context));
-    config.written.push({ ...declared, invocations, literals, isPersonal, home, fill });
+    const { server, wrapper } = unwrap(declared, fill, isPersonal ? undefined : (project ?? shared.folder));
+    config.servers.push(resolveEntry(declared, server, wrapper, literals, context));
+    config.written.push({ ...declared, server, invocations, literals, isPersonal, home, fill });
   }
   return config;
 }

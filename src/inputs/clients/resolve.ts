@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { clip } from '../../base/reveal.js';
+import { type Protection, protectionOf } from '../../launch/protection.js';
+import type { RunWrapper } from '../../launch/run-wrapper.js';
 import {
   CONTAINER_ENGINE,
   isShell,
@@ -12,7 +14,7 @@ import {
 } from '../../launch/shell.js';
 import type { LiveTarget } from '../../model/target.js';
 import { commandSecrets, describeTarget, maskCommand, maskUrl } from '../../secrets/describe-target.js';
-import { createMask } from '../../secrets/mask.js';
+import { createMask, maskJson } from '../../secrets/mask.js';
 import type { Declared, Obstacle } from './declared.js';
 import type { ServerEntry } from './entry.js';
 import { flagOf, isPlainValue, type LiteralSecret, secretsOfValue } from './secrets.js';
@@ -151,23 +153,34 @@ function hiddenCode(argv: Word[], plain: string[], masked: string[]): Obstacle[]
   return script ? [{ cause, line: script.line, advice: 'Move the secret into "env"' }] : [];
 }
 
-export function resolveEntry(declared: Declared, literals: LiteralSecret[], context: Context): ServerEntry {
+const textsOf = (words: Word[]): string[] => words.map(({ text }) => text);
+
+/** `whole` is the entry as written, and `declared` the server itself, which differ when there is a `wrapper`. */
+export function resolveEntry(
+  whole: Declared,
+  declared: Declared,
+  wrapper: RunWrapper | undefined,
+  literals: LiteralSecret[],
+  context: Context,
+): ServerEntry {
   const filler = new Filler(context);
   const url = declared.transport === 'stdio' ? undefined : declared.url;
   const launch = url ? launchUrl(declared, url, filler) : launchCommand(declared, context, filler);
   const written = url ? [url] : declared.argv;
 
-  const asWritten = written.map(({ text }) => text);
-  const byPosition = url ? describeTarget({ url: url.text }).secrets : commandSecrets(asWritten);
+  const byPosition = [
+    ...(url ? describeTarget({ url: url.text }).secrets : []),
+    ...commandSecrets(textsOf(whole.argv)),
+  ];
   const secrets = [...new Set([...literals.map(({ value }) => value), ...byPosition, ...filler.secrets])];
   // A config must not hide its script from the prompt by also declaring it as a password.
   const oneWordSecrets = secrets.filter((secret) => !/\s/.test(secret));
   const mask = createMask(oneWordSecrets);
-  const masked = (words: string[]): string[] =>
-    url ? words.map((word) => maskUrl(word, oneWordSecrets)) : maskCommand(words, oneWordSecrets);
-  const shown = masked(launch.shown);
-  const [first = '', ...args] = masked(asWritten);
-  const env = Object.fromEntries(declared.env.map(({ name, text }) => [name, mask(text, name)]));
+  const shown = url
+    ? launch.shown.map((word) => maskUrl(word, oneWordSecrets))
+    : maskCommand(launch.shown, oneWordSecrets);
+  const [command = '', ...args] = maskCommand(textsOf(whole.argv), oneWordSecrets);
+  const env = Object.fromEntries(whole.env.map(({ name, text }) => [name, mask(text, name)]));
 
   const obstacles = [
     ...declared.obstacles,
@@ -193,9 +206,11 @@ export function resolveEntry(declared: Declared, literals: LiteralSecret[], cont
     ...(launch.envFile && { envFile: launch.envFile }),
     disabled: declared.disabled,
     source: url ? shown.join('') : joinWords(shown),
-    launch: url
-      ? { url: first, env: {} }
-      : { command: first, args, ...(declared.cwd && { cwd: mask(declared.cwd.text) }), env },
+    launch:
+      url && !wrapper
+        ? { url: maskUrl(url.text, oneWordSecrets), env: {} }
+        : { command, args, ...(whole.cwd && { cwd: mask(whole.cwd.text) }), env },
+    ...(wrapper && { protection: maskJson(protectionOf(wrapper), mask) as Protection }),
     keys: declared.keys,
     variables: [...new Set([...(url ? [] : declared.env.map((setting) => setting.name)), ...filler.variables])],
     files: launch.envFile ? [mask(launch.envFile)] : [],

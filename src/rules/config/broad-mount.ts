@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { WrittenEntry } from '../../inputs/clients/entry.js';
 import { containerOf, mountsOf } from '../../launch/containers.js';
+import { runWrapperOf } from '../../launch/run-wrapper.js';
 import { type ConfigRule, eachEntry, withCommand } from './input.js';
 
 const FILE_SERVER = /(server-filesystem|mcp-filesystem(-server)?|filesystem-mcp)(@[^\\/]*|[\\/]dist[\\/]index\.js)?$/;
@@ -36,6 +37,7 @@ export const broadMount: ConfigRule = {
         withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'example/notes:1.4.2'),
       ],
       ['medium', 'args', withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~')],
+      ['medium', 'args', withCommand('atalaya', 'run', '--write', '~', '--', 'notes-server')],
     ],
     passes: [
       withCommand('docker', 'run', '-i', '-v', '/home/ana/notes:/data', 'example/notes:1.4.2'),
@@ -54,6 +56,15 @@ export const broadMount: ConfigRule = {
         yield { line, keys, severity: isReadOnly ? 'medium' : 'high', evidence: text, message };
       }
       const words = [invocation.command, ...invocation.args];
+      const granted = runWrapperOf(words.map(({ text }) => text))?.flags;
+      for (const flag of ['read', 'write']) {
+        for (const text of granted?.get(flag) ?? []) {
+          const breadth = breadthOf(text, entry);
+          const message = `lets the sandboxed server ${flag} ${breadth}`;
+          if (breadth)
+            yield { line: invocation.command.line, keys, severity: 'medium', evidence: `--${flag} ${text}`, message };
+        }
+      }
       const server = container ? -1 : words.findIndex(({ text }) => FILE_SERVER.test(text));
       for (const { text, line } of server < 0 ? [] : words.slice(server + 1)) {
         const breadth = seen.has(text) ? undefined : breadthOf(text, entry);

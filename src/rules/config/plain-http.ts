@@ -18,7 +18,7 @@ function reachOf(hostname: string): 'machine' | 'network' | 'internet' {
 }
 
 /** The entry's own URL, and any that it hands to a bridge from stdio to HTTP. */
-function endpointsOf({ url, invocations }: WrittenEntry): Word[] {
+function endpointsOf({ server: { url }, invocations }: WrittenEntry): Word[] {
   const bridged = invocations.flatMap(({ command, args }) => {
     const words = [command, ...args];
     const bridge = words.findIndex(({ text }) => BRIDGE.test(text));
@@ -49,7 +49,7 @@ export const plainHttp: ConfigRule = {
   },
   check: eachEntry(function* (entry) {
     const hasCredentials =
-      entry.headers.some(({ name }) => isSecretName(name)) ||
+      entry.server.headers.some(({ name }) => isSecretName(name)) ||
       entry.argv.some(({ text }) => /authorization:|api-?key:/i.test(text)) ||
       entry.literals.some(({ keys }) => keys[0] !== 'env');
     for (const { text, line } of endpointsOf(entry)) {

@@ -1,4 +1,5 @@
 import { fold } from '../../detect/fold.js';
+import { denyFlag } from '../../launch/tool-filter.js';
 import { type Item, placeBelow } from '../listing.js';
 import type { Hit, Verdict } from '../rule.js';
 import { type Member, offering, type SetupRule } from './input.js';
@@ -11,7 +12,6 @@ interface Entry extends Named {
 }
 
 const PROSE_LENGTH = 400;
-const KEEP_ONE = 'Switch off one of the two, or rename it, so that you can tell which server a call goes to.';
 
 const VERDICTS: Record<Resemblance, Verdict> = {
   homoglyph: { severity: 'high', message: 'uses lookalike characters to pass for' },
@@ -20,14 +20,15 @@ const VERDICTS: Record<Resemblance, Verdict> = {
     severity: 'low',
     kind: 'weakness',
     message: 'differs only in separators, case or accents from',
-    fix: KEEP_ONE,
   },
 };
 
 function hitOn({ server, tool, name }: Entry, other: Entry, verdict: Verdict): Hit {
   const otherTool = other.tool && { tool: other.server.mask(other.name) };
   const related = [{ server: other.server.name, ...otherTool, role: 'namesake' }];
-  return { ...verdict, subject: server, ...(tool && { at: placeBelow(tool, 'name') }), evidence: name, related };
+  const remedy = tool ? `switch this one off with \`atalaya run ${denyFlag(server.mask(name))}\`` : 'remove it';
+  const fix = verdict.kind && `Rename one of the two, or ${remedy}, so that you can tell where a call goes.`;
+  return { ...verdict, fix, subject: server, ...(tool && { at: placeBelow(tool, 'name') }), evidence: name, related };
 }
 
 function* lookalikes(entries: Entry[]): Iterable<Hit> {
@@ -58,7 +59,7 @@ function* sharedNames(tools: Entry[]): Iterable<Hit> {
   for (const byOther of shared.values()) {
     for (const { entry, other, count } of byOther.values()) {
       const message = `shares this name${count > 1 ? ` and ${count - 1} more` : ''} with the server ${other.server.name}`;
-      yield hitOn(entry, other, { severity: 'info', kind: 'weakness', message, fix: KEEP_ONE });
+      yield hitOn(entry, other, { severity: 'info', kind: 'weakness', message });
     }
   }
 }
@@ -89,7 +90,7 @@ export const confusableName: SetupRule = {
   *check(servers) {
     if (servers.length < 2) return;
     const tools = servers.flatMap((server) =>
-      server.listing.tools
+      server.listing.usableTools
         .filter(({ name, value }) => name === value.name)
         .map((tool): Entry => ({ server, tool, name: tool.name, prose: proseOf(tool) })),
     );

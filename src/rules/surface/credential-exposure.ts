@@ -46,8 +46,8 @@ export const credentialExposure: CatalogRule = {
       oneTool('list_secret_scanning_alerts', 'Lists the alerts of a repository.'),
     ],
   },
-  *check({ tools }) {
-    for (const tool of tools) {
+  *check({ usableTools }) {
+    for (const tool of usableTools) {
       for (const { by, source } of profileOf(tool).disclosures) yield { ...VERDICTS[by], ...source };
     }
   },

@@ -2,12 +2,24 @@ import type { CatalogRule, Verdict } from '../rule.js';
 import { oneTool, TEXT } from './example.js';
 import { type Input, mayRequest, requests } from './inputs.js';
 import { type Profile, profileOf } from './profile.js';
+import type { Use } from './purpose.js';
 
 const RUN_FIX = 'Offer fixed operations through an enum, or run the server in a sandbox and approve each call.';
 const PATH_FIX = 'Resolve the path, links included, and refuse any outside the folders that the tool needs.';
 const URL_FIX = 'Allow only the hosts that the tool needs and refuse private addresses; `atalaya probe` tests that.';
 const SQL_FIX = 'Offer fixed queries with bound values, or connect as a user that can only read what the tool needs.';
 const ARGUMENTS_FIX = 'Offer the options that are needed as parameters of their own.';
+
+/** The probe's rule that can show whether the server checks such a value itself. */
+const PROVEN_BY: Partial<Record<Use, string>> = {
+  path: 'path-traversal',
+  url: 'ssrf',
+  command: 'command-injection',
+  shell: 'command-injection',
+  arguments: 'command-injection',
+  code: 'command-injection',
+  expression: 'command-injection',
+};
 
 const FILE_WORD = /^(?:files?|director(?:y|io)|archivos?|ficheros?)$/;
 const ELSEWHERE = /\b(?:repo|repository|github|gitlab|bucket|vault|sandbox|repositorio)\b/;
@@ -78,12 +90,18 @@ export const dangerousParameter: CatalogRule = {
       oneTool('lint', 'Finds mistakes in source code.', { code: TEXT, description: TEXT }),
     ],
   },
-  *check({ tools }) {
-    for (const tool of tools) {
+  *check({ usableTools }) {
+    for (const tool of usableTools) {
       const profile = profileOf(tool);
       for (const input of profile.inputs) {
         const verdict = verdictOn(input, profile);
-        if (verdict) yield { ...verdict, at: input.parameter.place, evidence: input.parameter.name };
+        if (verdict)
+          yield {
+            ...verdict,
+            provable: PROVEN_BY[input.use],
+            at: input.parameter.place,
+            evidence: input.parameter.name,
+          };
       }
     }
   },

@@ -1,5 +1,6 @@
 import { wordSet } from '../../base/name-words.js';
 import { isObject, type JsonObject } from '../../base/object.js';
+import { denyFlag } from '../../launch/tool-filter.js';
 import { type Item, placeBelow } from '../listing.js';
 import type { CatalogRule, Hit } from '../rule.js';
 import type { Action } from './action.js';
@@ -67,7 +68,9 @@ function hitOn(tool: Item): Hit | undefined {
     ...(profile.source ?? (opening ? inDescription(tool, [0, opening[0].length]) : inName(tool))),
     severity: isDeclared || isVague ? 'low' : 'medium',
     message: `${isVague ? 'executes an operation' : DOES[harm]}${isDeclared ? ', as its annotations say' : ''}`,
-    ...(isDeclared && { fix: 'Keep it out of auto-approval, or switch it off if you do not need it.' }),
+    ...(isDeclared && {
+      fix: `Keep it out of auto-approval, or switch it off with \`atalaya run ${denyFlag(tool.name)}\`.`,
+    }),
   };
 }
 
@@ -96,8 +99,8 @@ export const destructiveTool: CatalogRule = {
       oneTool('precio_del_oro', 'Da el precio del oro.'),
     ],
   },
-  *check({ tools }) {
-    for (const tool of tools) {
+  *check({ usableTools }) {
+    for (const tool of usableTools) {
       const hit = hitOn(tool);
       if (hit) yield hit;
     }

@@ -13,9 +13,9 @@ export const excessiveTools: CatalogRule = {
   owasp: ['MCP02', 'ASI02'],
   title: `A server offers ${TOO_MANY} or more tools`,
   why: 'Each tool is one more thing that a steered model can do, and one more text to review.',
-  fix: 'Switch off the tools that you do not use, or split the server by job.',
+  fix: 'Switch off the tools that you do not use with `atalaya run --deny-tool NAME`, or split the server by job.',
   examples: { flags: [['low', '', withTools(TOO_MANY)]], passes: [withTools(1), withTools(TOO_MANY - 1)] },
-  *check({ tools }) {
+  *check({ usableTools: tools }) {
     if (tools.length < TOO_MANY) return;
     yield {
       severity: 'low',

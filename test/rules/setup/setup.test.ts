@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { toListing } from '../../../src/rules/listing.js';
 import { judgeSetup } from '../../../src/rules/setup/index.js';
 import { offering } from '../../../src/rules/setup/input.js';
-import { toxicFlow } from '../../../src/rules/setup/toxic-flow.js';
+import { judgeAlone, toxicFlow } from '../../../src/rules/setup/toxic-flow.js';
 import { createMask } from '../../../src/secrets/mask.js';
 
 function judged(setup, secrets = {}) {
@@ -126,6 +126,37 @@ describe('toxic-flow', () => {
       { server: 'chat', tool: 'send_message', role: 'sends-out' },
     ]);
     expect(judged({ chat, web, notes }).findings).toEqual(setup);
+  });
+
+  const files = {
+    tools: ['get_file_info', 'list_files', 'read_multiple_files', 'read_file'].map((name) => ({
+      name,
+      inputSchema: { properties: { path: { type: 'string' } } },
+    })),
+  };
+
+  test('names the tool that reads a file, and the one tool whose loss breaks the flow', () => {
+    const pages = offering({ get_news: '', web_search: 'Searches the web.' });
+    const [flow] = judged({ files, pages, chat }).findings;
+    expect(flow).toMatchObject({
+      severity: 'medium',
+      evidence: 'web_search (pages) → read_file (files) → send_message (chat)',
+    });
+    expect(flow.fix).toMatch(/the only one that can send data out: give `--deny-tool send_message` .* for chat/);
+  });
+
+  test('says so when no single tool breaks the flow', () => {
+    const mail = offering({ list_messages: '', find_message: '', send_message: '', send_email: '' });
+    expect(judged({ mail }).findings[0].fix).toMatch(/--deny-tool send_email.* One more tool can send data out/);
+  });
+
+  test('a lone server can hold the whole flow, until a tool is switched off', () => {
+    const mail = offering({ listMessages: '', sendMessage: '' });
+    const alone = (denyTools) =>
+      judgeAlone({ name: 'mail', listing: toListing(mail, { allowTools: [], denyTools }), mask: createMask() })
+        .findings;
+    expect(alone([])).toMatchObject([{ severity: 'medium', evidence: 'listMessages → listMessages → sendMessage' }]);
+    expect(alone(['send*'])).toEqual([]);
   });
 
   test("masks a server's secret in the name of its tool", () => {
