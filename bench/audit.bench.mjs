@@ -3,10 +3,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { CLI, interleaved, timeNode } from './support/measure.mjs';
+import { CLI, compare, inMilliseconds, timeNode } from './support/measure.mjs';
 
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
-const ms = (value) => `${Math.round(value)} ms`;
 const auditing = (...args) => [CLI, 'audit', '--format', 'json', '--fail-on', 'never', '--no-lock', ...args];
 
 /** Each copy's prose is made its own, so that a cache of strings gains nothing from the repetition. */
@@ -23,40 +22,42 @@ function tenTimes(catalogs, scratch) {
   return folder;
 }
 
-async function* savedCatalogs(catalogs, scratch) {
-  const count = readdirSync(catalogs).length;
-  const times = await interleaved(11, {
-    parse: () => timeNode([here('support/parse-only.mjs'), catalogs]),
-    audit: () => timeNode(auditing(catalogs)),
-  });
-  const detail = `${ms(times.audit)} against ${ms(times.parse)}`;
-  yield { name: `${count} catalogs, against only parsing them`, value: times.audit / times.parse, atMost: 8, detail };
+const figure = (name, result, atMost) => ({ name, ...result, atMost, detail: inMilliseconds(result) });
 
+function peakMemory(catalogs, atMost) {
   const watched = ['--import', new URL('support/peak-memory.mjs', import.meta.url).href, ...auditing(catalogs)];
-  const { stderr } = spawnSync(process.execPath, watched, { encoding: 'utf8', maxBuffer: 2 ** 30 });
-  yield { name: 'peak memory', value: Number(stderr.trim().split('\n').at(-1)) / 1024, unit: ' MiB', atMost: 300 };
+  const { stderr } = spawnSync(process.execPath, watched, { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] });
+  const value = Number(stderr.trim().split('\n').at(-1)) / 1024;
+  return { name: `peak memory for ${readdirSync(catalogs).length} catalogs`, value, unit: ' MiB', atMost };
+}
+
+async function* savedCatalogs(catalogs, scratch) {
+  const names = readdirSync(catalogs);
+  const parsing = await compare(7, {
+    baseline: () => timeNode([here('support/parse-only.mjs'), catalogs]),
+    subject: () => timeNode(auditing(catalogs)),
+  });
+  yield figure(`${names.length} catalogs, against only parsing them`, parsing, 8);
+  yield peakMemory(catalogs, 200);
 
   const larger = tenTimes(catalogs, scratch);
-  const { once, tenfold } = await interleaved(3, {
-    once: () => timeNode(auditing(catalogs)),
-    tenfold: () => timeNode(auditing(larger)),
+  const { baseline, subject, startUp, noise } = await compare(1, {
+    baseline: () => timeNode(auditing(catalogs)),
+    subject: () => timeNode(auditing(larger)),
+    startUp: () => timeNode(auditing(path.join(catalogs, names[0]))),
   });
-  yield {
-    name: 'ten times the input',
-    value: tenfold / once,
-    atMost: 11,
-    detail: `${ms(tenfold)} against ${ms(once)}`,
-  };
+  const work = { baseline: baseline - startUp, subject: subject - startUp, noise };
+  yield figure('ten times the input, without start-up', { ...work, value: work.subject / work.baseline }, 11);
+  yield peakMemory(larger, 1024);
 }
 
 async function liveServer() {
   const server = [process.execPath, here('../node_modules/@modelcontextprotocol/server-everything/dist/index.js')];
-  const { bare, audit } = await interleaved(11, {
-    bare: () => timeNode([here('support/bare-client.mjs'), ...server]),
-    audit: () => timeNode(auditing('--', ...server)),
+  const result = await compare(7, {
+    baseline: () => timeNode([here('support/bare-client.mjs'), ...server]),
+    subject: () => timeNode(auditing('--', ...server)),
   });
-  const detail = `${ms(audit)} against ${ms(bare)}`;
-  return { name: 'server-everything, against a bare SDK client', value: audit / bare, atMost: 1.3, detail };
+  return figure('server-everything, against a bare SDK client', result, 1.3);
 }
 
 async function slowServers(scratch) {
@@ -70,17 +71,10 @@ async function slowServers(scratch) {
   });
   const config = path.join(scratch, '.mcp.json');
   writeFileSync(config, JSON.stringify({ mcpServers: Object.fromEntries(entries) }));
-  const { together, inTurn } = await interleaved(1, {
-    together: () => timeNode(auditing(config, '--yes')),
-    inTurn: () => timeNode(auditing(config, '--yes', '--concurrency', '1')),
-  });
-  const detail = `${ms(together)} against ${ms(inTurn)}`;
-  return {
-    name: 'ten servers that wait 1 s, against one after the other',
-    value: together / inTurn,
-    atMost: 0.5,
-    detail,
-  };
+  const subject = await timeNode(auditing(config, '--yes'));
+  const baseline = await timeNode(auditing(config, '--yes', '--concurrency', '1'));
+  const name = 'ten servers that wait 1 s, against one after the other';
+  return figure(name, { subject, baseline, value: subject / baseline }, 0.5);
 }
 
 export default async function* measure({ catalogs }) {

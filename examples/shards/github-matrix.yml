@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+        with: { node-version: 22, package-manager-cache: false }
       - run: |
           npm install --allow-git=root --prefix "$RUNNER_TEMP/atalaya" "$ATALAYA"
           echo "$RUNNER_TEMP/atalaya/node_modules/.bin" >> "$GITHUB_PATH"
@@ -38,7 +38,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+        with: { node-version: 22, package-manager-cache: false }
       - run: |
           npm install --allow-git=root --prefix "$RUNNER_TEMP/atalaya" "$ATALAYA"
           echo "$RUNNER_TEMP/atalaya/node_modules/.bin" >> "$GITHUB_PATH"
