@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { imdsFindings, imdsv1Enabled } from '../../src/rules/probe/imds.js';
+import { imdsv1Enabled, judgeInstances } from '../../src/rules/probe/imds.js';
 import { atalaya, scratch } from '../support/cli.js';
 
+const imdsFindings = (document, file) => judgeInstances(document, file)?.findings;
 const instance = (InstanceId: string, MetadataOptions?: object, rest = {}) => ({
   InstanceId,
   MetadataOptions,

@@ -1,5 +1,4 @@
 import { isObject, type JsonObject } from '../../base/object.js';
-import type { Finding } from '../../model/report.js';
 import type { Hit, Outcome, Rule, RuleGroup } from '../rule.js';
 import { runRules } from '../run.js';
 
@@ -68,9 +67,6 @@ export function judgeInstances(document: unknown, file: string): Outcome | undef
   const instances = instancesIn(document);
   return instances && runRules([imdsv1Enabled], { instances, file }, { name: file });
 }
-
-export const imdsFindings = (document: unknown, file: string): Finding[] | undefined =>
-  judgeInstances(document, file)?.findings;
 
 export const imdsGroup: RuleGroup = {
   title: 'Cloud instances',
