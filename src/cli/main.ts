@@ -15,7 +15,7 @@ const COMMANDS: Record<string, string> = {
   probe: 'test a server on this machine for SSRF',
   'fetch-server': 'serve a guarded MCP fetch tool',
   proxy: 'run a guarded egress proxy',
-  run: 'start any stdio server behind the guard',
+  run: 'stand between a client and a server: pins, screening, sandbox, network guard',
   approve: 'show what run holds back, and decide on it',
   ui: 'open the web UI',
   lab: 'serve a vulnerable server to practise on',

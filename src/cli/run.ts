@@ -1,33 +1,37 @@
-import { createWriteStream, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { messageOf, UsageError } from '../base/errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Ending } from '../launch/server-process.js';
 import type { SandboxOptions } from '../model/sandbox.js';
 import { seal } from '../sandbox/network/index.js';
 import type { GuardFlags } from './guard-flags.js';
 
-// Sealing takes about as long as loading the guard, so it starts first and the two overlap.
+// Sealing takes about as long as loading the gateway, so it starts first and the two overlap.
 const sealing = seal();
 sealing.catch(() => {});
 const [
   { addGuardFlags, guardOptions },
   { addSandboxFlags, sandboxOptions },
-  { startGuarded },
+  { refuseCommandWithoutDashes },
+  { runCommand },
   { parseRoute },
-  { decisionLog },
   { reveal },
 ] = await Promise.all([
   import('./guard-flags.js'),
   import('./flags.js'),
-  import('../gateway/run.js'),
+  import('./terminal.js'),
+  import('../gateway/index.js'),
   import('../gateway/network/forward.js'),
-  import('../proxy/log.js'),
   import('../base/reveal.js'),
 ]);
 
 interface Flags extends GuardFlags, SandboxOptions {
   name?: string;
+  lock?: string;
+  config?: string;
+  allowTool?: string[];
+  denyTool?: string[];
+  allowChanges?: boolean;
   onlyEnv?: string[];
   forward?: string[];
   log?: string;
@@ -36,15 +40,9 @@ interface Flags extends GuardFlags, SandboxOptions {
 
 const warn = (message: string): void => void process.stderr.write(`atalaya run: ${reveal(message)}\n`);
 
-function openLog(file: string | undefined): NodeJS.WritableStream {
-  // A log that can no longer be written must not take the server's network down.
-  if (file === undefined) return process.stderr.on('error', () => {});
-  try {
-    const log = createWriteStream(file, { fd: openSync(file, 'a', 0o600) });
-    return log.on('error', (error) => warn(`--log: ${error.message}`));
-  } catch (error) {
-    throw new UsageError(`--log: ${messageOf(error)}`);
-  }
+/** Adds the words of `a,b` to those of earlier uses. A comma within braces belongs to a glob. */
+function addWords(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/,(?![^{]*\})/).map((word) => word.trim())].filter(Boolean);
 }
 
 /** Once the log is written, ends as the server did. Node would ignore SIGPIPE, and open a debugger on SIGUSR1. */
@@ -54,49 +52,66 @@ function endLike({ code, signal }: Ending): void {
     process.once('exit', () => process.kill(process.pid, signal));
 }
 
-export function configure(command: Command, afterDashes: string[]): void {
-  // After --help or a usage error nothing takes the namespace, which would keep this process alive.
-  const unused = setImmediate(() =>
-    sealing.then(
-      (sealed) => sealed.close(),
-      () => {},
-    ),
+const unseal = (): Promise<unknown> =>
+  sealing.then(
+    (sealed) => sealed.close(),
+    () => {},
   );
-  addSandboxFlags(addGuardFlags(command.usage('[options] -- command...')))
-    .option('--name <name>', "the server's name, under which its home folder is kept")
-    .option('--only-env <names>', 'pass only these variables, and a minimal environment', (names: string) =>
-      names
-        .split(',')
-        .map((name) => name.trim())
-        .filter(Boolean),
-    )
+
+async function run(words: string[], [command, ...args]: string[], flags: Flags): Promise<void> {
+  if (!command || words.length > 0) {
+    throw new UsageError("the server's command goes after --, as in: atalaya run -- node server.js");
+  }
+  if (flags.lock && flags.allowChanges)
+    throw new UsageError('--allow-changes would not enforce --lock; give one of them');
+  if (flags.allowTool?.length === 0) throw new UsageError("--allow-tool needs a tool's name or a glob");
+  const options = {
+    lock: flags.lock,
+    config: flags.config,
+    tools: { allow: flags.allowTool, deny: flags.denyTool },
+    allowChanges: flags.allowChanges ?? false,
+    log: flags.log,
+    guard: guardOptions(flags),
+    warn,
+  };
+  const confinement = {
+    ...sandboxOptions(flags),
+    onlyEnv: flags.onlyEnv,
+    routes: (flags.forward ?? []).map(parseRoute),
+    requireSealed: flags.requireSealed ?? false,
+  };
+  endLike(await runCommand({ command, args, name: flags.name }, { ...options, ...confinement }, sealing));
+}
+
+export function configure(command: Command, afterDashes: string[]): void {
+  // A client that has stopped reading our diagnostics must not take the server down.
+  process.stderr.on('error', () => {});
+  // After --help or a usage error nothing takes the namespace, which would keep this process alive.
+  const unused = setImmediate(unseal);
+  command
+    .usage('[options] (URL | -- command...)')
+    .option('--name <name>', "the server's name, under which its pins and its home folder are kept")
+    .option('--lock <file>', "enforce this lock file instead of the user's own pins")
+    .option('--config <file>', "apply this file's waivers and policy")
+    .option('--allow-tool <glob>', 'list and call only these tools (repeatable)', addWords)
+    .option('--deny-tool <glob>', 'never list or call these tools (repeatable)', addWords)
+    .option('--allow-changes', 'pin nothing, for a server whose tools change by design; they are still screened')
+    .option('--only-env <names>', 'pass only these variables, and a minimal environment', addWords)
+    .option(
+      '--log <file>',
+      "append calls and decisions to this file too, and the network guard's instead of to stderr",
+    );
+  addSandboxFlags(addGuardFlags(command))
     .option(
       '--forward <host:port>',
       'open one TCP route, such as to a database (repeatable)',
       (route: string, earlier: string[] = []) => [...earlier, route],
     )
-    .option('--log <file>', 'append decisions to this file instead of stderr')
     .option('--require-sealed', 'refuse to start where its network or its files would not be confined')
     .allowExcessArguments()
-    .action(async (flags: Flags) => {
-      const [program, ...args] = afterDashes;
-      if (!program || command.args.length > 0) {
-        throw new UsageError("the server's command goes after --, as in: atalaya run -- node server.js");
-      }
-      const options = {
-        ...sandboxOptions(flags),
-        name: flags.name,
-        onlyEnv: flags.onlyEnv,
-        guard: guardOptions(flags),
-        routes: (flags.forward ?? []).map(parseRoute),
-        requireSealed: flags.requireSealed ?? false,
-        onDecision: decisionLog(openLog(flags.log)),
-        warn,
-      };
+    .action((flags: Flags) => {
       clearImmediate(unused);
-      const server = await startGuarded({ command: program, args }, options, sealing);
-      process.stdin.pipe(server.stdin);
-      server.stdout.pipe(process.stdout);
-      endLike(await server.ended.finally(() => process.stdin.destroy()));
+      return run(command.args, afterDashes, flags).finally(unseal);
     });
+  refuseCommandWithoutDashes(command);
 }

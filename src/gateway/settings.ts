@@ -5,6 +5,8 @@ import type { Finding } from '../model/report.js';
 export interface Settings {
   /** Keys its pin and the user's decisions. */
   name: string;
+  /** What `audit` and `pin` call it, and so a team's lock and waivers too. */
+  auditName: string;
   /** Values that are masked in all that is stored or shown. */
   secrets: readonly string[];
   /** A team's lock file, in place of the user's own pin. */

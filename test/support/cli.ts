@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
@@ -23,7 +25,10 @@ export function start(command: string, args: string[], options = {}) {
       child.on('error', reject).on('close', (code, signal) => resolve({ code, signal, ...output }));
     },
   );
-  onTestFinished(() => void child.kill());
+  onTestFinished(async () => {
+    // It may write to a scratch folder as it ends, and that folder is removed next.
+    if (child.kill()) await Promise.race([once(child, 'exit'), setTimeout(3_000, undefined, { ref: false })]);
+  });
 
   /** The first match of a pattern in either stream, such as the address in a start-up line. */
   const waitFor = (pattern: RegExp) =>

@@ -23,12 +23,12 @@ interface Stored {
   pinned: Map<Part, { digests: Set<string>; names: Set<string> }>;
 }
 
-async function readStored({ name, lock }: Settings): Promise<Stored> {
+async function readStored({ name, auditName, lock }: Settings): Promise<Stored> {
   const reading = lock
     ? readLock(lock).catch((error) => Promise.reject(new Error(`--lock ${lock}: ${fileProblem(error)}`)))
     : readLockOrEmpty(userPinFile(name));
   const [{ servers }, choices] = await Promise.all([reading, readChoices(name)]);
-  const pins = servers.filter((pin) => pin.name === name && !pin.subject);
+  const pins = servers.filter((pin) => pin.name === (lock ? auditName : name) && !pin.subject);
   const index = (part: Part): [Part, { digests: Set<string>; names: Set<string> }] => {
     const values = pins.flatMap(({ catalog }) => valuesOf(catalog, part));
     const names = new Set(values.map((value) => nameIn(part, value)));
@@ -54,7 +54,7 @@ export class Approvals {
     const stored = await readStored(settings);
     if (settings.lock && stored.pins.length === 0) {
       settings.warn(
-        `${settings.lock} has no server called ${settings.name}, so all that it lists is held. Check --name`,
+        `${settings.lock} has no server called ${settings.auditName}, so all that it lists is held. Check --name`,
       );
     }
     return new Approvals(settings, stored);

@@ -10,7 +10,7 @@ import { type Entry, isPoisoned, nameIn, pinnedDigestOf } from './entries.js';
 function judgeWithin(context: Catalog, part: Part, values: unknown[], settings: Settings): Entry[] {
   const others = isList(part) ? valuesOf(context, part) : [];
   const whole = { ...context, ...catalogOf(part, [...values, ...others]) };
-  const { catalog, findings, problems } = judge(whole, settings.name, settings.secrets);
+  const { catalog, findings, problems } = judge(whole, settings.auditName, settings.secrets);
   if (problems.length > 0) throw new Error(problems.join('; '));
   const masked = valuesOf(catalog, part);
   const entries = values.map(
