@@ -40,9 +40,9 @@ interface Flags extends GuardFlags, SandboxOptions {
 
 const warn = (message: string): void => void process.stderr.write(`atalaya run: ${reveal(message)}\n`);
 
-/** Adds the words of `a,b` to those of earlier uses. A comma within braces belongs to a glob. */
+/** Adds the words of `a,b` to those of earlier uses. */
 function addWords(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(/,(?![^{]*\})/).map((word) => word.trim())].filter(Boolean);
+  return [...earlier, ...text.split(',').map((word) => word.trim())].filter(Boolean);
 }
 
 /** Once the log is written, ends as the server did. Node would ignore SIGPIPE, and open a debugger on SIGUSR1. */

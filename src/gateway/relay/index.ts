@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.js';
+import { codeOf, messageOf } from '../../base/errors.js';
 import { valueAt } from '../../base/pointer.js';
 import { LIST_REQUESTS } from '../../mcp/pages.js';
 import { isList, type Part } from '../../model/held.js';
@@ -35,7 +35,10 @@ export async function relay(client: Peer, server: Peer, approvals: Approvals, se
   const stopWatching = approvals.watch(() => {
     listings.reconsider().then((parts) => tellOfChanges(parts, gate), warnOf);
   });
-  relayFromClient(gate).catch(warnOf).finally(server.end);
+  relayFromClient(gate)
+    // The client's input is closed under us once the server has ended.
+    .catch((error) => codeOf(error) === 'ERR_STREAM_PREMATURE_CLOSE' || warnOf(error))
+    .finally(server.end);
   try {
     await relayFromServer(gate);
   } finally {
