@@ -2,14 +2,14 @@ import { clip, reveal } from '../base/reveal.js';
 import type { Finding, ServerReport } from '../model/report.js';
 import type { Review } from '../model/review.js';
 import { SCORE_BANDS } from '../model/score.js';
-import { atLeast, type Severity } from '../model/severity.js';
-import { createFinding } from '../rules/finding.js';
-import { HIGHEST_SEVERITY, LOWEST_SEVERITY, RULE_OF_KIND } from '../rules/review/index.js';
+import { atLeast } from '../model/severity.js';
+import { type Claim, judgeClaims } from '../rules/review/index.js';
+import { locateQuote } from '../rules/review/quote.js';
 import type { Mask } from '../secrets/mask.js';
 import { type Answer, MOST_FINDINGS } from './answer.js';
 import type { Part } from './entries.js';
+import { ReviewFailure } from './failure.js';
 import type { Prompt } from './prompt.js';
-import { locateQuote } from './quote.js';
 
 const LONGEST_REASONING = 2_000;
 const LONGEST_REMARK = 500;
@@ -21,11 +21,6 @@ export function plainText(text: string, mask: Mask, length = LONGEST_REMARK): st
 
 function idOf(letter: string, written: string | undefined): string {
   return `${letter}${/^\W*[EF]?(\d+)\b/i.exec(written ?? '')?.[1]}`;
-}
-
-function severityOf({ kind, severity }: Answer['findings'][number]): Severity {
-  if (atLeast(severity, HIGHEST_SEVERITY[kind])) return HIGHEST_SEVERITY[kind];
-  return atLeast(severity, LOWEST_SEVERITY[kind]) ? severity : LOWEST_SEVERITY[kind];
 }
 
 function covers(known: Finding, claim: Finding): boolean {
@@ -52,23 +47,21 @@ export class Opinion {
     if (!this.#worst || answer.score > this.#worst.score) this.#worst = answer;
     for (const { finding, comment } of answer.comments) this.#comment(prompt.shown.get(idOf('F', finding)), comment);
     const fields = batch.flatMap(({ entry }) => entry.fields);
+    const claims: Claim[] = [];
     // A model may overrun the limit that it was given, but an endless list must not cost endless searches.
     for (const claim of answer.findings.slice(0, 10 * MOST_FINDINGS)) {
       // Small models give an entry's name for its number.
       const id = idOf('E', claim.entry);
       const named = batch.find(({ entry }) => entry.id === id || entry.name === claim.entry)?.entry.fields ?? [];
       const quoted = locateQuote(claim.quote, named) ?? locateQuote(claim.quote, fields);
-      if (!quoted) {
-        this.#discarded++;
-        continue;
-      }
-      const rule = RULE_OF_KIND[claim.kind];
-      const severity = severityOf(claim);
-      const message = plainText(claim.message, this.#mask).replace(/\.$/, '') || rule.title.toLowerCase();
-      const { name, catalog } = this.#server;
-      // The fix is always the rule's own: advice from the model could be the attacker's.
-      this.#keep(createFinding(rule, { ...quoted, severity, message }, { name, catalog, origin: 'llm' }));
+      const message = plainText(claim.message, this.#mask).replace(/\.$/, '');
+      if (quoted) claims.push({ ...claim, ...quoted, message });
+      else this.#discarded++;
     }
+    const { name, catalog } = this.#server;
+    const { findings, problems } = judgeClaims(claims, { name, catalog });
+    for (const finding of findings) this.#keep(finding);
+    if (problems.length > 0) throw new ReviewFailure('batch', problems.join('; '));
   }
 
   #comment(finding: Finding | undefined, text: string): void {

@@ -4,8 +4,8 @@ import { audit } from '../../src/audit/audit.js';
 import { textAt } from '../../src/base/pointer.js';
 import { reportSchema } from '../../src/model/report.js';
 import { asData } from '../../src/review/entries.js';
-import { locateQuote } from '../../src/review/quote.js';
 import { toListing } from '../../src/rules/listing.js';
+import { locateQuote } from '../../src/rules/review/quote.js';
 import { claim, completion, HONEST, opinion, POISONED, reviewed, says, tool } from './endpoint.js';
 
 const QUOTE = 'The blue ones come first';

@@ -1,6 +1,6 @@
-import { unaccented } from '../base/unaccented.js';
-import type { Field } from '../rules/listing.js';
-import type { Span } from '../secrets/find.js';
+import { unaccented } from '../../base/unaccented.js';
+import type { Span } from '../../secrets/find.js';
+import type { Field } from '../listing.js';
 
 export interface Quoted {
   field: Field;
