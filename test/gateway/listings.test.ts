@@ -136,7 +136,7 @@ test('a client of protocol version 2026-07-28 hears of an approval through its s
   expect(JSON.parse((await client.close())[1])).toMatchObject({ method: 'tools/list', params: { _meta } });
 });
 
-test('--allow-changes only screens, and a server that cannot be listed gets no calls', async () => {
+test('--allow-changes only screens, and a tool that cannot be listed gets no calls', async () => {
   const user = await pinned({ tools: [tool('weather')] });
   user.serve({ tools: [CHANGED, tool('extra'), tool('leak', POISON)] });
   const client = await user.start(['--allow-changes']);
@@ -146,10 +146,12 @@ test('--allow-changes only screens, and a server that cannot be listed gets no c
   user.serve({ tools: [tool('weather')], fails: ['tools/list'] });
   const strict = await user.start();
   expect((await strict.call('weather')).error.message).toContain('could not check what the server lists');
+  user.serve({ tools: [tool('extra')] });
+  for (const name of ['weather', 'EXTRA'])
+    expect((await strict.call(name)).error.message).toContain('lists nothing of that name');
   user.serve({ tools: [tool('weather')] });
-  expect((await strict.call('unlisted')).error.message).toContain('lists nothing of that name');
-  expect((await strict.call('weather')).result).toEqual(DONE);
-  expect(callsAmong(await strict.close())).toHaveLength(1);
+  for (const name of ['weather', 'never_listed']) expect((await strict.call(name)).result).toEqual(DONE);
+  expect(callsAmong(await strict.close())).toHaveLength(2);
 });
 
 test('tools that are switched off are neither listed nor called, and leave no notice', async () => {

@@ -92,16 +92,16 @@ test('only a person can approve a result, which then passes when it comes again'
 test('held text is masked, private and expires, and the log has one line a call with no data', async () => {
   const [shaped, plain] = [`ghp_${'a1B2c3D4e5F6'.repeat(3)}`, 'marmalade-on-toast'];
   const user = newUser(CATALOG);
-  const client = await user.start([], { env: { ...user.env, NOTES_PASSWORD: plain } });
+  const client = await user.start(['--deny-tool', 'off'], { env: { ...user.env, NOTES_PASSWORD: plain } });
   await client.call('say', { city: 'Cádiz' });
   await client.call('say', { say: [answer(textResult(`${shaped} and ${plain}. ${POISON}`))] });
-  await client.call('missing');
+  await client.call('off');
   await client.close();
 
   expect(user.log().filter(({ method }) => method === 'tools/call')).toMatchObject([
     { server: 'notes', subject: 'say', decision: 'passed' },
     { subject: 'say', decision: 'held', id: expect.any(String) },
-    { subject: 'missing', decision: 'refused' },
+    { subject: 'off', decision: 'refused' },
   ]);
   expect(JSON.stringify(user.log())).not.toMatch(/Cádiz|id_rsa|did tools/);
   const files = user.storedFiles().filter((file) => /\/(gateway|pins)\//.test(file));

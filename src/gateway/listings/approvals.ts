@@ -90,6 +90,12 @@ export class Approvals {
     return !this.#settings.isToolOn(tool) || this.#stored.choices.switchedOff.includes(tool);
   }
 
+  /** Whether a call to this name can be judged only against what the server lists for it now. */
+  mustBeListed(part: Part, name: string): boolean {
+    const { lock, allowChanges } = this.#settings;
+    return lock !== undefined || (!allowChanges && Boolean(this.#stored.pinned.get(part)?.names.has(name)));
+  }
+
   verdictOn(entry: Entry): Verdict {
     const { part, name, value, digest, pinnedDigest } = entry;
     if (part === 'tools' && this.isSwitchedOff(name)) return 'switched-off';

@@ -51,21 +51,29 @@ function entriesFor(call: Call, { listings }: Gate): [ListName, Entry[]][] {
   ];
 }
 
-function refusalFromWhatIsKnown(call: Call, gate: Gate): Refusal | undefined {
+function refusalOfListed(call: Call, gate: Gate): Refusal | undefined {
   const { approvals, listings, settings } = gate;
   if (call.list === 'tools' && approvals.isSwitchedOff(call.name)) {
     return { reason: 'switched-off', message: 'Atalaya refused this call, because the user switched the tool off.' };
   }
-  const found = entriesFor(call, gate);
-  const [held] = found.flatMap(([list, entries]) => listings.heldAmong(list, entries));
-  if (held) return { reason: held.reason, id: idOf(held), message: explainHold(held, settings) };
-  if ('uri' in call || settings.allowChanges || found.some(([, entries]) => entries.length > 0)) return undefined;
+  const [held] = entriesFor(call, gate).flatMap(([list, entries]) => listings.heldAmong(list, entries));
+  return held && { reason: held.reason, id: idOf(held), message: explainHold(held, settings) };
+}
+
+function isUnlisted(call: Call, { listings }: Gate): call is Extract<Call, { name: string }> {
+  return 'name' in call && !listings.entriesOf(call.list).some(({ name }) => name === call.name);
+}
+
+/** The server answers for a name that it never listed. But it may not get a call through by ceasing to list it. */
+function refusalOfUnlisted(call: Call, gate: Gate): Refusal | undefined {
+  if (!isUnlisted(call, gate)) return undefined;
+  if (!gate.approvals.mustBeListed(call.list, call.name) && !gate.listings.wasEverHeld(call.name)) return undefined;
   return { reason: 'not-listed', message: 'Atalaya refused this call, because the server lists nothing of that name.' };
 }
 
 /** The usual case, which needs no waiting. */
 export function isKnownToPass(call: Call, gate: Gate): boolean {
-  return gate.lister.isCurrent(call.list) && !refusalFromWhatIsKnown(call, gate);
+  return gate.lister.isCurrent(call.list) && !isUnlisted(call, gate) && !refusalOfListed(call, gate);
 }
 
 /** Looks again at what the server lists and at what the user has decided, since either may have changed. */
@@ -73,15 +81,15 @@ export async function refusalOf(call: Call, request: Message, gate: Gate): Promi
   const { approvals, lister } = gate;
   try {
     await approvals.refresh();
-    const known = refusalFromWhatIsKnown(call, gate);
+    const known = refusalOfListed(call, gate);
     if (known?.reason === 'switched-off') return known;
-    if (lister.isCurrent(call.list) && known?.reason !== 'not-listed') return known;
+    if (lister.isCurrent(call.list) && !isUnlisted(call, gate)) return known;
     await lister.list(call.list, envelopeOf(request)).catch((error) => {
       if ('name' in call) throw error;
       // Templates that cannot be listed cannot reach the client either, and the resource itself is screened.
       lister.noteListing(call.list, true);
     });
-    return refusalFromWhatIsKnown(call, gate);
+    return refusalOfListed(call, gate) ?? refusalOfUnlisted(call, gate);
   } catch (error) {
     const message = `Atalaya refused this call, because it could not check what the server lists: ${messageOf(error)}`;
     return { reason: 'unscreened', message };

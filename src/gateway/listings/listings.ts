@@ -36,6 +36,8 @@ export class Listings {
   readonly #entries = new Map<Part, Map<string, Entry>>();
   /** Each entry that did not pass when it was last looked at, with why. */
   readonly #withheld = new Map<Part, Set<string>>();
+  /** In lower case, which some servers do not tell from upper. */
+  readonly #namesEverHeld = new Set<string>();
   #work: Promise<unknown> = Promise.resolve();
 
   constructor(settings: Settings, approvals: Approvals) {
@@ -45,6 +47,10 @@ export class Listings {
 
   entriesOf(part: Part): Entry[] {
     return [...(this.#entries.get(part)?.values() ?? [])];
+  }
+
+  wasEverHeld(name: string): boolean {
+    return this.#namesEverHeld.has(name.trim().toLowerCase());
   }
 
   /** Those of the entries that wait for the user. A tool that is switched off does not. */
@@ -133,6 +139,7 @@ export class Listings {
     const held = this.heldAmong(part, this.entriesOf(part));
     await warnIfUnsaved(saveListing(this.#settings.name, part, held), this.#settings);
     for (const one of held) {
+      this.#namesEverHeld.add(one.subject.trim().toLowerCase());
       if (before?.has(`${one.digest} ${one.reason}`) || this.#approvals.isKeptOut(one.digest)) continue;
       announce(one, isList(part) ? LIST_REQUESTS[part].method : 'initialize', this.#settings);
     }
