@@ -22,7 +22,7 @@ function spellingsOf(value: string): string[] {
   const quoted = [inJson(value), inAscii(inJson(value)), inLiteral, inLiteral.replaceAll("'", "\\'")];
   return [
     ...[value, base64, ...quoted, ...quoted.map(inJson), value.replaceAll("'", "'\\''")],
-    ...[inQuery, encodeURIComponent(value.replace(/\p{Cs}/gu, '')), percentDecode(value)],
+    ...[inQuery, encodeURIComponent(value.replace(/\p{Cs}/gu, ''))],
     ...value.split(/\r?\n/).filter((line) => line.length >= 16),
   ];
 }
@@ -35,7 +35,8 @@ export function overlay(text: string, one: string, other: string): string {
 
 /** Masks what looks like a secret, and also the values that we know to be one, whatever they look like. */
 export function createMask(knownSecrets: readonly string[] = []): Mask {
-  const spellings = new Set([...new Set(knownSecrets)].filter(isDistinct).flatMap(spellingsOf));
+  const values = new Set(knownSecrets.flatMap((value) => [value, percentDecode(value)]));
+  const spellings = new Set([...values].filter(isDistinct).flatMap(spellingsOf));
   const known = [...spellings].filter(isDistinct).sort((a, b) => b.length - a.length);
   if (known.length === 0) return maskSecrets;
   return (text, holder) => {
