@@ -3,6 +3,7 @@ import { parseJson } from './json.js';
 import { cutBelowDepth, MAX_DEPTH } from './limits.js';
 import { isObject } from './object.js';
 import { readText } from './read-text.js';
+import { parseWith } from './schema-problem.js';
 
 /** Our own files wrap a catalog in a few levels. */
 const DEEPEST = MAX_DEPTH + 10;
@@ -14,8 +15,7 @@ export async function readStored<T>(file: string, schema: z.ZodType<T>, newestVe
   if (isObject(document) && typeof document.version === 'number' && document.version > newestVersion) {
     throw new Error(`it has format version ${document.version}; upgrade Atalaya to read it`);
   }
-  const { data, error } = schema.safeParse(document);
-  const [issue] = error?.issues ?? [];
-  if (issue) throw new Error(`${issue.path.join('.') || 'its top level'} is wrong: ${issue.message}`);
-  return data as T;
+  const parsed = parseWith(schema, document);
+  if (parsed.problem !== undefined) throw new Error(parsed.problem);
+  return parsed.data;
 }

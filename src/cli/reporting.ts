@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
 import { checkOutput, writeOutput, writeStdout } from '../base/output.js';
 import { reveal } from '../base/reveal.js';
-import { describeApplied } from '../formats/outline.js';
+import { describeApplied, noticesOf } from '../formats/outline.js';
 import { FORMATS, type Format, renderReport } from '../formats/render.js';
 import type { Report } from '../model/report.js';
 import { atLeast, SEVERITIES, type Severity } from '../model/severity.js';
@@ -71,7 +71,7 @@ export function problemLines(report: Report): string[] {
     ...report.servers
       .filter(isUnfinished)
       .map(({ name, problem, review }) => `${name}: ${problem ?? `the review is incomplete: ${review?.problem}`}`),
-    ...(report.notices ?? []),
+    ...noticesOf(report),
   ].map(reveal);
 }
 

@@ -1,19 +1,17 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { dataFolder } from '../base/data-folder.js';
 import { reveal } from '../base/reveal.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
-import { CONFIG_FILE, LOCK_FILE } from './targets.js';
 
 interface Flags extends GuardFlags {
   port?: number;
   open: boolean;
   dataDir?: string;
+  config?: string;
+  lock?: string;
   llmUrl?: string;
   llmModel?: string;
 }
-
-const ifThere = (file: string): string | undefined => (existsSync(file) ? file : undefined);
 
 async function serve(flags: Flags): Promise<void> {
   const { allowAddresses, proxyUrl } = guardOptions(flags);
@@ -24,7 +22,7 @@ async function serve(flags: Flags): Promise<void> {
     llm: { url: flags.llmUrl, model: flags.llmModel },
     allowAddresses: allowAddresses && [...allowAddresses],
     proxyUrl,
-    findFiles: () => ({ lock: ifThere(LOCK_FILE), waivers: ifThere(CONFIG_FILE) }),
+    project: { config: flags.config, lock: flags.lock },
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void ui.close());
   process.stdout.write(`${ui.url}\n`);
@@ -38,6 +36,8 @@ export function configure(command: Command): void {
     .option('--port <port>', 'on 127.0.0.1 (default: 4752, or a free one)', wholeNumber('--port', 0, 65_535))
     .option('--no-open', 'only print the address')
     .option('--data-dir <folder>', "where the history is kept (default: the user's data folder)")
+    .option('--config <file>', 'apply these waivers and this policy, and save new waivers there')
+    .option('--lock <file>', 'enforce this lock file, and save new pins there')
     .option('--llm-url <url>', "the OpenAI-compatible endpoint for the page's LLM review switch")
     .option('--llm-model <model>', 'its model, or Azure deployment');
   addNetworkFlags(command).action(serve);

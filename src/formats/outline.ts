@@ -2,6 +2,7 @@
 import { clip } from '../base/reveal.js';
 import { LISTS } from '../model/catalog.js';
 import type { Finding, Location, Report, ServerReport } from '../model/report.js';
+import { SCORE_BANDS } from '../model/score.js';
 import { atLeast, KINDS, SEVERITIES } from '../model/severity.js';
 import { allFindings, describeCounts, hasGaps, plural, standing } from '../model/summary.js';
 
@@ -76,11 +77,48 @@ export function gapsOf(report: Report): Gap[] {
   return gaps.sort((a, b) => Number(a.isOnRequest) - Number(b.isOnRequest));
 }
 
-export function headlineOf(report: Report): string {
+export function noticesOf({ servers, shard, notices = [] }: Report): string[] {
+  const part = shard ? [`this is shard ${shard.index}/${shard.count}: atalaya merge joins the parts`] : [];
+  return [...part, ...servers.flatMap(({ name, notes = [] }) => notes.map((note) => `${name}: ${note}`)), ...notices];
+}
+
+/** Why a probe that called tools has no verdict, when its control did not work. */
+export function causeOfNoVerdict({ servers }: Report): string | undefined {
+  const broken = servers
+    .flatMap(({ status, probes }) => (status === 'audited' ? [] : probes))
+    .find(({ verdict }) => verdict === 'broken');
+  return (
+    broken && `${broken.tool} failed on input that should work${broken.reason ? ` (${clip(broken.reason, 200)})` : ''}`
+  );
+}
+
+/** The LLM's highest score, where it is `medium` or worse and a band above what the findings give that server. */
+export function llmWarningOf({ servers }: Pick<Report, 'servers'>): number | undefined {
+  const floors = [SCORE_BANDS.medium, SCORE_BANDS.high].map(({ floor }) => floor);
+  const scores = servers.flatMap(({ score, review }) => {
+    const opinion = review?.score ?? 0;
+    return floors.some((floor) => opinion >= floor && (score ?? 0) < floor) ? opinion : [];
+  });
+  return scores.sort((a, b) => b - a)[0];
+}
+
+function resultOf(report: Report): string {
+  const { servers, files = [] } = report;
   const findings = allFindings(report);
   if (standing(findings).length > 0) return describeCounts(findings);
+  if (causeOfNoVerdict(report) || servers.some(({ score, probeRun }) => score === null && probeRun))
+    return 'inconclusive';
   const waived = findings.length > 0 ? `, ${findings.length} waived` : '';
-  return gapsOf(report).length > 0 ? `no findings in what was read${waived}` : `no findings${waived}`;
+  if (gapsOf(report).length === 0) return `no findings${waived}`;
+  if (servers.some(({ score }) => score !== null)) return `no findings in what was read${waived}`;
+  return files.some(({ status }) => status === 'read')
+    ? `no server was read; no findings in the files${waived}`
+    : 'nothing was read';
+}
+
+export function headlineOf(report: Report): string {
+  const llmScore = llmWarningOf(report);
+  return resultOf(report) + (llmScore === undefined ? '' : `, but a language model rates it ${llmScore} of 10`);
 }
 
 export function coverageOf({ servers, files = [] }: Report): string {

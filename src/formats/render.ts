@@ -19,12 +19,12 @@ function entry(label: string, extension: string, purpose: string, load: FormatEn
 
 /** Every format. The CLI, the library, the UI's API and its export menu all read this list. */
 export const REGISTRY = {
-  html: entry('HTML', 'html', 'One page to send or print', async () => (await import('./html/index.js')).renderHtml),
-  markdown: entry('Markdown', 'md', 'For a ticket', async () => (await import('./markdown/index.js')).renderMarkdown),
-  csv: entry('CSV', 'csv', 'One row for each finding', async () => (await import('./csv.js')).renderCsv),
-  sarif: entry('SARIF', 'sarif', 'For code scanning', async () => (await import('./sarif.js')).renderSarif),
-  json: entry('JSON', 'json', 'The whole report', async () => stringifyJson),
   text: entry('Text', 'txt', 'As in the terminal', async () => (await import('./text/index.js')).renderText),
+  json: entry('JSON', 'json', 'The whole report', async () => stringifyJson),
+  sarif: entry('SARIF', 'sarif', 'For code scanning', async () => (await import('./sarif.js')).renderSarif),
+  markdown: entry('Markdown', 'md', 'For a ticket', async () => (await import('./markdown/index.js')).renderMarkdown),
+  html: entry('HTML', 'html', 'One page to send or print', async () => (await import('./html/index.js')).renderHtml),
+  csv: entry('CSV', 'csv', 'One row for each finding', async () => (await import('./csv.js')).renderCsv),
 };
 
 export type Format = keyof typeof REGISTRY;

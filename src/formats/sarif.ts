@@ -9,7 +9,7 @@ import type { Finding, Location, Report, ServerReport } from '../model/report.js
 import type { Severity } from '../model/severity.js';
 import { hasGaps } from '../model/summary.js';
 import { allRules } from '../rules/index.js';
-import { describeDiff, gapsOf, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
+import { describeDiff, gapsOf, noticesOf, type Placed, placedFindings, placeOf, worstFirst } from './outline.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
@@ -119,7 +119,7 @@ function describeResult(placed: Placed, ruleIndex: number, byName: Map<string, S
 
 function notificationsOf(report: Report, cut: number): object[] {
   const warnings = [
-    ...(report.notices ?? []),
+    ...noticesOf(report),
     ...(cut > 0 ? [`The ${cut} least severe findings are left out, because GitHub accepts ${MOST_RESULTS}.`] : []),
   ];
   return [

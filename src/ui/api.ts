@@ -1,62 +1,47 @@
-import { type Context, Hono } from 'hono';
+import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../base/errors.js';
-import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
 import { FORMATS, renderReport } from '../formats/render.js';
+import { previewReview } from '../review/preview.js';
 import { compareReports } from './history/compare.js';
-import { DamagedError, type History } from './history/history.js';
-import type { Comparison, OpenedAudit, Session } from './protocol.js';
+import { DamagedError, type History, NoSuchAuditError } from './history/history.js';
+import type { Comparison, Session } from './protocol.js';
+import { bodyOf, checked } from './request-body.js';
 import { answerSchema, runRequestSchema } from './runs/request.js';
 import type { Run } from './runs/run.js';
 import type { Runs } from './runs/runs.js';
-
-/** Files arrive in base64, a third larger than they are. */
-const LARGEST_BODY = Math.ceil(MAX_BYTES * 1.34);
-const NO_SUCH_AUDIT = 'this audit is not in the history. It may have been deleted';
-
-function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
-  const { data, error } = schema.safeParse(value);
-  const [issue] = error?.issues ?? [];
-  if (issue) throw new UsageError(`${issue.path.join('.') || what} is wrong: ${issue.message}`);
-  return data as T;
-}
-
-async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
-  const length = context.req.header('content-length');
-  if (length === undefined) throw new HTTPException(411, { message: 'the request must state its length' });
-  if (Number(length) > LARGEST_BODY) throw new HTTPException(413, { message: `the upload ${TOO_LARGE}` });
-  const body = await context.req.json().catch((error) => {
-    throw error instanceof SyntaxError ? new UsageError('the request is not JSON') : error;
-  });
-  return checked(schema, body, 'the request');
-}
+import { setupOf } from './runs/setup.js';
 
 function historyRoutes(history: History): Hono {
-  async function open(id: string): Promise<OpenedAudit> {
-    const opened = await history.open(id);
-    if (!opened) throw new HTTPException(404, { message: NO_SUCH_AUDIT });
-    return opened;
-  }
   return new Hono()
     .get('/', async (context) => context.json(await history.list()))
     .get('/:id', async (context) => {
       const id = context.req.param('id');
-      const body = history.openUnparsed(id) ?? JSON.stringify(await open(id));
+      const body = history.openUnparsed(id) ?? JSON.stringify(await history.open(id));
       return context.body(body, 200, { 'content-type': 'application/json' });
     })
     .delete('/:id', async (context) => {
-      if (!(await history.remove(context.req.param('id')))) throw new HTTPException(404, { message: NO_SUCH_AUDIT });
+      await history.remove(context.req.param('id'));
       return context.json({});
     })
     .get('/:id/export/:format', async (context) => {
-      const format = checked(z.enum(FORMATS), context.req.param('format'), 'the format');
-      const { report } = await open(context.req.param('id'));
+      const { format } = checked(z.object({ format: z.enum(FORMATS) }), context.req.param());
+      // An export is the file that the CLI would write.
+      const { startedWith: _, ...report } = (await history.open(context.req.param('id'))).report;
       const headers = { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' };
       return context.body(await renderReport(report, format), 200, headers);
     })
+    .get('/:id/setup', async (context) => context.json(setupOf((await history.open(context.req.param('id'))).report)))
+    .get('/:id/review-preview/:server', async (context) => {
+      const server = (await history.open(context.req.param('id'))).report.servers[Number(context.req.param('server'))];
+      return context.json(server ? previewReview(server) : []);
+    })
     .get('/:id/compare/:later', async (context) => {
-      const [before, after] = [await open(context.req.param('id')), await open(context.req.param('later'))];
+      const [before, after] = [
+        await history.open(context.req.param('id')),
+        await history.open(context.req.param('later')),
+      ];
       const servers = compareReports(before.report, after.report);
       return context.json<object>({ before: before.summary, after: after.summary, servers } satisfies Comparison);
     });
@@ -69,6 +54,7 @@ function runRoutes(runs: Runs): Hono {
     return run;
   }
   return new Hono()
+    .get('/', (context) => context.json(runs.underWay))
     .post('/', async (context) => context.json(runs.start(await bodyOf(context, runRequestSchema)).view, 201))
     .get('/:id', async (context) => {
       const run = find(context.req.param('id'));
@@ -97,6 +83,7 @@ export function createApi(session: Session, history: History, runs: Runs): Hono 
     .onError((error, context) => {
       const problem = { problem: messageOf(error) };
       if (error instanceof HTTPException) return context.json(problem, error.status);
+      if (error instanceof NoSuchAuditError) return context.json(problem, 404);
       if (error instanceof DamagedError) return context.json(problem, 422);
       return context.json(problem, error instanceof UsageError ? 400 : 500);
     });

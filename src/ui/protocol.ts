@@ -21,12 +21,24 @@ export interface Session {
 
 export interface ServerSummary extends Pick<ServerReport, 'name' | 'score'> {
   hasGaps: boolean;
+  /** The same in each audit of this server. */
+  key: string;
+  /** Its key in reports from before servers had ids. */
+  sourceKey: string;
+  /** Its client and config, or its source. */
+  detail: string;
 }
 
 export interface AuditSummary {
   id: string;
   createdAt: string;
+  /** The report has no date, so `createdAt` is only its file's. */
+  isUndated?: boolean;
   kind: 'audit' | 'probe';
+  /** Why a probe that called tools has no verdict. */
+  inconclusive?: string;
+  /** The LLM's score, where it is worse than anything that the findings show. */
+  llmScore?: number;
   /** The worst of the servers and of the setup; null when nothing was read. */
   score: number | null;
   counts: Record<Severity, number>;
@@ -68,7 +80,7 @@ export interface TextChange {
 export interface ServerComparison {
   /** Absent for the findings about the whole setup. */
   name?: string;
-  client?: string;
+  detail?: string;
   /** Absent when that audit lacks the server. */
   before?: number | null;
   after?: number | null;
@@ -76,6 +88,8 @@ export interface ServerComparison {
   fixed: ComparedFinding[];
   /** Gone from the later audit, which did not look for them. */
   unchecked: ComparedFinding[];
+  /** Only in the later audit, because the earlier did not look for them. */
+  firstChecked: ComparedFinding[];
   unchanged: number;
   changes: TextChange[];
 }
@@ -84,6 +98,12 @@ export interface Comparison {
   before: AuditSummary;
   after: AuditSummary;
   servers: ServerComparison[];
+}
+
+/** One request that an LLM review would send. */
+export interface ReviewRequest {
+  system: string;
+  user: string;
 }
 
 export interface ProbeQuestion {
@@ -131,6 +151,8 @@ export type RunStage =
 export type RunView = RunStage & {
   id: string;
   kind: 'audit' | 'probe';
+  /** What it is about, secrets masked. */
+  title: string;
   /** Grows with each change. An answer names the revision that the user saw. */
   revision: number;
   steps: Step[];

@@ -2,8 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { renderCsv } from '../../src/formats/csv.js';
 import { renderHtml } from '../../src/formats/html/index.js';
 import { renderMarkdown } from '../../src/formats/markdown/index.js';
+import { FORMATS, renderReport } from '../../src/formats/render.js';
 import { renderSarif } from '../../src/formats/sarif.js';
-import { auditedConfig, FAKE_TOKEN, filledWith, HOSTILE, report, withGaps } from './sample.js';
+import { auditedConfig, FAKE_TOKEN, filledWith, finding, HOSTILE, report, server, withGaps } from './sample.js';
 
 describe.each([renderSarif, renderMarkdown, renderHtml, renderCsv])('$name', (render) => {
   test('names everything that was not read, with its cause', () => {
@@ -42,4 +43,40 @@ describe.each([renderSarif, renderMarkdown, renderHtml, renderCsv])('$name', (re
     render(given);
     expect(given).toEqual(filledWith('text'));
   });
+});
+
+describe('findings of one rule with different fixes', () => {
+  const capability = (name, more) =>
+    finding({ rule: 'dangerous-parameter', kind: 'capability', severity: 'medium', pointer: `/${name}`, ...more });
+  const findings = [
+    capability('a', { path: ['fetch', 'url'], message: 'takes any URL', fix: 'Refuse private addresses.' }),
+    capability('b', { path: ['query', 'sql'], message: 'takes raw SQL', fix: 'Use a role that only reads.' }),
+    capability('', {
+      pointer: '',
+      path: [],
+      message: 'lists very many tools',
+      fix: 'List fewer.',
+      fingerprint: 'c0ffee',
+    }),
+  ];
+
+  test.each(FORMATS)('each keep their place, problem and fix in %s', async (format) => {
+    const output = await renderReport(report({ servers: [server({ findings })] }), format);
+    for (const words of findings.flatMap(({ path, message, fix }) => [...path, message, fix])) {
+      expect(output).toContain(words);
+    }
+    if (format === 'markdown') expect(output).not.toContain('`""`');
+  });
+
+  test('the terminal prints a repeated fix once, and the fingerprint that a waiver takes', async () => {
+    const output = await renderReport(report({ servers: [server({ findings }), server({ findings })] }), 'text');
+    expect(output.match(/Refuse private addresses|as for dangerous-parameter in fetch above/g)).toHaveLength(2);
+    expect(output.match(/Refuse private addresses/g)).toHaveLength(1);
+    expect(output).toContain('fingerprint: c0ffee');
+  });
+});
+
+test.each(['text', 'markdown', 'html', 'sarif'])('%s says which lock and config applied', async (format) => {
+  const applied = { lock: 'team.lock', config: 'team.json' };
+  expect(await renderReport(report({ applied, servers: [server()] }), format)).toMatch(/team\.lock.*team\.json/s);
 });

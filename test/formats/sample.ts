@@ -62,6 +62,7 @@ export function filledWith(text: string) {
       server({
         ...about,
         score: 7,
+        notes: [text],
         findings,
         catalog: { tools: [{ name: text, description: text + text }] },
         probes: [{ tool: text, parameter: text, case: text, verdict: 'not-tested', reason: text }],

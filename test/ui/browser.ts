@@ -1,19 +1,23 @@
 import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { chromiumPath, needs } from '../support/needs.js';
 
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
+// One for each test file, because starting it is slow.
+let browser: Browser | undefined;
+afterAll(() => browser?.close());
+
 /** A page in Chromium. `faults` collects console errors, dialogs and requests that would leave the machine. */
 export async function openPage(context, options = {}) {
   needs(context, 'chromium');
-  const browser = await chromium.launch({ executablePath: chromiumPath() });
-  onTestFinished(() => browser.close());
+  browser ??= await chromium.launch({ executablePath: chromiumPath() });
   const session = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+  onTestFinished(() => session.close());
   const page = await session.newPage();
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 60_000));
   const faults = [];
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   page.on('pageerror', (error) => faults.push(error.message));
@@ -30,6 +34,17 @@ export async function openPage(context, options = {}) {
     control,
     click: (name) => control(name).click(),
     heading: (name) => page.getByRole('heading', { name }).first().waitFor(),
+    /** Activates a control as the keyboard does. */
+    press: (name) => control(name).press('Enter'),
+    drop: (name, text) =>
+      page.evaluate(
+        ([fileName, content]) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([content], fileName));
+          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+        },
+        [name, text],
+      ),
     async download(format) {
       await control('Export').click();
       const [file] = await Promise.all([page.waitForEvent('download'), control(new RegExp(`^${format} `)).click()]);

@@ -43,6 +43,7 @@ test('a finding is fixed only if the later audit looked for it', async () => {
   const from = (origin, more) =>
     withServer(before, { findings: [{ ...before.servers[0].findings[0], origin }], ...more });
   const probed = (verdict) => ({
+    capabilities: undefined,
     probeRun: { mode: 'sealed', notes: [] },
     probes: [{ tool: 'add', parameter: '/url', case: 'redirect', verdict }],
   });
@@ -61,6 +62,18 @@ test('a finding is fixed only if the later audit looked for it', async () => {
   expect(outcome(from('llm'), {})).toEqual(UNCHECKED);
   expect(outcome(from('probe', probed('reached')), probed('held'))).toEqual(FIXED);
   expect(outcome(from('probe', probed('reached')), probed('not-tested'))).toEqual(UNCHECKED);
+});
+
+test('a finding is new only if the earlier audit looked for it', async () => {
+  const [before, after] = [await reportOf([HONEST]), await reportOf([POISONED])];
+  const outcome = (earlier, origin) => {
+    const later = withServer(after, { findings: [{ ...after.servers[0].findings[0], origin }] });
+    const [{ added, firstChecked }] = compareReports(withServer(before, earlier), later);
+    return [added.length, firstChecked.length];
+  };
+  expect([outcome({}, 'rule'), outcome({ review: { status: 'complete' } }, 'llm')]).toEqual(Array(2).fill([1, 0]));
+  const probeOnly = { capabilities: undefined, probeRun: { mode: 'sealed', notes: [] } };
+  expect([outcome({}, 'llm'), outcome({}, 'probe'), outcome(probeOnly, 'rule')]).toEqual(Array(3).fill([0, 1]));
 });
 
 test('every finding of either audit is counted exactly once, whatever the order and repeats of the tools', async () => {

@@ -171,7 +171,7 @@ test('by keyboard alone: start a command, cancel it, try again and step through 
 });
 
 test("a dropped file gets the LLM's review only when asked, and its words are marked as the model's", async (context) => {
-  const { page, faults, click, heading, expectUsable } = await openPage(context);
+  const { page, faults, click, drop, heading, expectUsable } = await openPage(context);
   const claim = {
     quote: 'weather forecast for a city',
     message: 'sounds too vague',
@@ -196,14 +196,7 @@ test("a dropped file gets the LLM's review only when asked, and its words are ma
 
   await page.goto(ui.url);
   await page.getByText(`small at ${endpoint.origin}/v1`).waitFor();
-  await page.evaluate(
-    (text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], 'previsión.json'));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    },
-    JSON.stringify([POISONED, HONEST]),
-  );
+  await drop('previsión.json', JSON.stringify([POISONED, HONEST]));
   await page.getByRole('switch', { name: "Add an LLM's review" }).check();
   await click('Audit the file');
   await heading(/Audit of previsión/);

@@ -4,7 +4,7 @@ import type { Session } from '../../src/ui/protocol.js';
 import { ComparePage } from './history/ComparePage.js';
 import { HistoryPage } from './history/HistoryPage.js';
 import { useLoad } from './lib/api.js';
-import { useAddress } from './lib/router.js';
+import { navigate, useAddress } from './lib/router.js';
 import { SessionContext } from './lib/session.js';
 import { useStored } from './lib/stored.js';
 import { token } from './lib/token.js';
@@ -12,7 +12,10 @@ import { Masthead } from './parts/Masthead.js';
 import { Failure, Pending, Sheet } from './parts/States.js';
 import { ReportPage } from './report/ReportPage.js';
 import { RunPage } from './run/RunPage.js';
+import { UnderWay } from './run/UnderWay.js';
 import { AuditStart } from './start/AuditStart.js';
+import { addFiles } from './start/draft.js';
+import { useDrop } from './start/files.js';
 import { ProbeStart } from './start/ProbeStart.js';
 
 /** `id` and `more` stay encoded, as the API's paths need them. */
@@ -43,12 +46,18 @@ class Boundary extends Component<{ children: ReactNode }, { problem?: string }> 
 function Unlocked(): ReactNode {
   const session = useLoad<Session>('/session');
   const [, section, id, more] = useAddress().pathname.split('/');
+  const isOver = useDrop((dropped) => {
+    addFiles(dropped);
+    navigate('/?from=files', { replace: !section, state: { isAgain: true } });
+  });
   if (!session.data) return <Pending loaded={session} failure="Atalaya is out of reach" />;
   return (
     <SessionContext value={session.data}>
+      {section !== 'runs' && <UnderWay key={`runs ${section}`} />}
       <Boundary key={`${section}/${id}`}>
         <Page section={section} id={id} more={more} />
       </Boundary>
+      {isOver && <p className="drop-hint">Drop to audit</p>}
     </SessionContext>
   );
 }

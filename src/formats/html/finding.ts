@@ -71,18 +71,18 @@ ${evidence && html`<blockquote>${evidence}</blockquote>`}
 }
 
 function capabilityTable(findings: Finding[]): Content {
-  const rows = [...groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`).values()].map((group) => {
-    const [first] = group;
-    const tools = new Set(group.map(({ path, pointer }) => path?.[0] ?? pointer));
-    return [
-      badge(first.severity),
-      html`<b>${titleOf(first)}</b><div class="aside">${first.fix}</div>`,
-      [...tools].map((tool) => html`<code>${named(tool)}</code> `),
-    ];
-  });
+  const groups = groupBy(findings, ({ rule, severity, fix }) => JSON.stringify([rule, severity, fix]));
+  const rows = [...groups.values()].map((group) => [
+    badge(group[0].severity),
+    html`<b>${titleOf(group[0])}</b><div class="aside">${group[0].fix}</div>`,
+    group.map(
+      (finding) =>
+        html`<div>${placeOf(finding) && html`<code>${named(placeOf(finding))}</code> `}${finding.message}</div>`,
+    ),
+  ]);
   return (
     rows.length > 0 &&
-    html`<h3>What its tools can do</h3>${table('capabilities', ['Severity', 'Capability', 'Tools'], rows)}`
+    html`<h3>What its tools can do</h3>${table('capabilities', ['Severity', 'Capability and fix', 'Where'], rows)}`
   );
 }
 

@@ -11,6 +11,7 @@ import {
   describeApplied,
   gapsOf,
   headlineOf,
+  noticesOf,
   placedFindings,
   stateOf,
   worstFirst,
@@ -121,7 +122,7 @@ export function renderHtml(report: Report): string {
   const findings = allFindings(report);
   const headline = headlineOf(report).replace(/^n/, 'N');
   const when = report.createdAt && `  ·  ${report.createdAt.slice(0, 16).replace('T', ' ')} UTC`;
-  const notices = report.notices?.map((notice) => html`<li>${notice}</li>`) ?? [];
+  const notices = noticesOf(report).map((notice) => html`<li>${notice}</li>`);
   return html`<!doctype html>
 <html lang="en">
 <head>

@@ -67,7 +67,7 @@ th { color: var(--soft); font-size: 0.78rem; font-weight: 600; }
 td { border-top: 1px solid var(--line); }
 .servers th:first-child { width: 4.5rem; }
 .capabilities th:first-child, .waivers th:first-child { width: 6.5rem; }
-.capabilities th:last-child, .waivers th:last-child { width: 40%; }
+.capabilities th:last-child, .waivers th:last-child { width: 48%; }
 .capabilities code { background: var(--well); border-radius: 0.25rem; padding: 0.1rem 0.3rem; }
 .gaps th:first-child { width: 26%; }
 .files th + th { width: 20%; }
@@ -92,7 +92,7 @@ p.gap { margin-top: 1rem; }
 .review { border: 1px dashed var(--model); }
 blockquote { background: var(--well); border-radius: 0.4rem; padding: 0.6rem 0.8rem; white-space: pre-wrap; overflow: hidden; }
 mark { background: var(--mark); color: inherit; border-bottom: 2px solid var(--tone); }
-ins { --tone: var(--good); font-weight: 700; } del { --tone: var(--critical); }
+ins { --tone: var(--critical); font-weight: 700; } del { --tone: var(--soft); }
 ins, del { color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, var(--card)); padding: 0 0.15rem; }
 .unseen { background: var(--ink); color: var(--card); border-radius: 0.2rem; padding: 0 0.25rem; font-size: 0.9em; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.4rem 1rem; align-items: baseline; }

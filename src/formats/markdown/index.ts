@@ -10,6 +10,7 @@ import {
   gapsOf,
   headlineOf,
   isNotable,
+  noticesOf,
   type Placed,
   placedFindings,
   placeOf,
@@ -102,10 +103,14 @@ function serverRow(server: ServerReport): string {
   return `| ${label} | ${stateOf(server)} | ${score === null ? '–' : `${score.toFixed(1)}/10`} | ${counts} |`;
 }
 
-function capabilityLine(group: [Placed, ...Placed[]]): string {
+/** Capabilities of one server that share a rule, a severity and a fix. */
+function capabilityBlock(group: [Placed, ...Placed[]]): string {
   const [{ finding, server }] = group;
-  const tools = names(group.map((each) => each.finding.path?.[0] ?? each.finding.pointer));
-  return `**${finding.severity}** ${code(finding.rule)} in ${code(server?.name ?? 'setup')}: ${tools}`;
+  const lines = group.map(
+    (each) => `  - ${code(placeOf(each.finding) || 'the whole server', 200)}: ${prose(each.finding.message)}`,
+  );
+  const heading = `- **${finding.severity}** ${code(finding.rule)} in ${code(server?.name ?? 'setup')}. Fix: ${prose(finding.fix)}`;
+  return [heading, ...lines].join('\n');
 }
 
 function probeLines({ name, probes, probeRun }: ServerReport): string[] {
@@ -132,7 +137,7 @@ export function renderMarkdown(report: Report): string {
   const open = all.filter(({ finding }) => !finding.waived);
   const isRoutine = ({ finding, server }: Placed): boolean => server !== undefined && !isNotable(finding);
   const capabilities = groupBy(open.filter(isRoutine), ({ finding, server }) =>
-    JSON.stringify([server?.name, finding.rule, finding.severity]),
+    JSON.stringify([server?.name, finding.rule, finding.severity, finding.fix]),
   );
   const isEmpty = report.servers.length === 0;
   const tried = (report.files ?? []).filter(({ status }) => isEmpty && status === 'missing');
@@ -148,7 +153,7 @@ export function renderMarkdown(report: Report): string {
       LIST_BUDGET,
     ),
     page.list('Not read', gapsOf(report), (gap) => `${code(gap.subject, 200)} (${gap.state}): ${prose(gap.problem)}`),
-    page.list('Notices', report.notices ?? [], (notice) => `Note: ${prose(notice)}`),
+    page.list('Notices', noticesOf(report), (notice) => `Note: ${prose(notice)}`),
     page.list('Probe', report.servers.flatMap(probeLines), String),
     page.section(
       '### Findings\n',
@@ -156,7 +161,6 @@ export function renderMarkdown(report: Report): string {
       findingBlock,
       (rest) => `${plural(rest.length, 'finding')} (${describeCounts(rest.map(({ finding }) => finding))})`,
     ),
-    page.list('What the tools can do', [...capabilities.values()], capabilityLine),
     page.list("A language model's opinion", report.servers.flatMap(reviewLines), String),
     page.list('Waived', all.slice(open.length), (placed) => {
       const { severity, rule, waived } = placed.finding;
@@ -165,5 +169,11 @@ export function renderMarkdown(report: Report): string {
     }),
     page.list('Files tried', tried, ({ path }) => code(path, 200)),
   ];
+  // It comes last in the budget, because it is the longest and the least urgent.
+  sections.push(
+    page.section('### What the tools can do\n', [...capabilities.values()], capabilityBlock, (rest) =>
+      plural(rest.flat().length, 'finding'),
+    ),
+  );
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }

@@ -74,8 +74,8 @@ export function excerptLines(finding: Finding, catalog: unknown, { colors, width
 export function diffLines(diff: NonNullable<Finding['diff']>, { colors }: Style): string[] {
   const parts = diff.map(({ change, text }, index) => {
     const changed = clip(condense(text), LONGEST_EVIDENCE);
-    if (change === 'removed') return colors.red(`[-${changed}-]`);
-    if (change === 'added') return colors.green(`{+${changed}+}`);
+    if (change === 'removed') return colors.dim(`[-${changed}-]`);
+    if (change === 'added') return colors.red(`{+${changed}+}`);
     if (index === 0) return condense(lead(text));
     if (index === diff.length - 1) return condense(trail(text));
     return condense(text.length > 2 * CONTEXT ? trail(text) + lead(text).slice(1) : text);

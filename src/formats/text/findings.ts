@@ -18,6 +18,14 @@ function note(text: string, style: Style): string[] {
   return wrap('  = ', reveal(text), style.width);
 }
 
+/** A fix is spelt out the first time. After that the finding points back to it. */
+function fixNote({ fix, rule, path }: Finding, { fixesShown }: Style): string {
+  const earlier = fixesShown?.get(fix);
+  if (earlier) return `fix: as for ${earlier} above`;
+  fixesShown?.set(fix, path?.[0] ? `${rule} in ${clip(path[0], 60)}` : rule);
+  return `fix: ${fix}`;
+}
+
 type Some = [Finding, ...Finding[]];
 
 /** Findings on the same words, which are shown once. */
@@ -33,11 +41,15 @@ function block(findings: Some, server: Source, style: Style): string[] {
       ...(comment ? [`the reviewing model adds: ${comment}`] : []),
     ];
   });
-  const fixes = findings.map(({ fix }) => `fix: ${fix}`);
+  const fixes = [...groupBy(findings, ({ fix }) => fix).values()].map(([finding]) => fixNote(finding, style));
+  const fingerprints = findings.map(
+    ({ rule, fingerprint }) => `fingerprint: ${fingerprint}${findings.length > 1 ? ` (${rule})` : ''}`,
+  );
   return [
     ...findings.map((finding) => heading(finding, place.filter(Boolean).join('  '), style)),
     ...(diff ? diffLines(diff, style) : excerptLines(first, server?.catalog, style)),
     ...[...new Set([...notes, ...fixes])].flatMap((text) => note(text, style)),
+    ...fingerprints.flatMap((text) => note(text, style)).map(style.colors.dim),
     '',
   ];
 }
@@ -56,7 +68,13 @@ function group(findings: Some, style: Style): string[] {
     heading(first, style.colors.dim(`capability (${first.owasp.join(', ')})`), style),
     ...lines,
     ...(left > 0 ? [`  · and ${left} more: --format json has them all`] : []),
-    ...note(`fix: ${first.fix}`, style),
+    ...note(fixNote(first, style), style),
+    ...findings
+      .slice(0, PLACES_SHOWN)
+      .flatMap((one) =>
+        note(`fingerprint: ${one.fingerprint}${findings.length > 1 ? ` (${placeOf(one)})` : ''}`, style),
+      )
+      .map(style.colors.dim),
     '',
   ];
 }

@@ -4,7 +4,7 @@ import type { FileReport, Finding, Report, ServerReport } from '../../model/repo
 import { SCORE_BANDS } from '../../model/score.js';
 import { atLeast, SEVERITIES, type Severity } from '../../model/severity.js';
 import { allFindings, describeCounts, isUnfinished, plural, standing } from '../../model/summary.js';
-import { describeApplied, listedBy } from '../outline.js';
+import { describeApplied, listedBy, llmWarningOf, noticesOf } from '../outline.js';
 import { probeLines } from '../probe-text.js';
 import { findingLines } from './findings.js';
 import { paint, type Style, wrap } from './style.js';
@@ -19,6 +19,8 @@ export interface TextOptions {
 interface Layout extends Style {
   minSeverity: Severity;
 }
+
+const HOW_TO_WAIVE = 'to waive one: {"waivers": [{"fingerprint": "…", "reason": "…"}]} in the file that --config names';
 
 function shown(findings: Finding[], { minSeverity }: Layout): Finding[] {
   return standing(findings).filter(({ severity }) => atLeast(severity, minSeverity));
@@ -40,11 +42,13 @@ function summaryLine(server: ServerReport, isLast: boolean, layout: Layout): str
   const { score, status, problem, findings } = server;
   const band = SEVERITIES.find((severity) => (score ?? 0) >= SCORE_BANDS[severity].floor) ?? 'info';
   const state = `${status.replace('-', ' ')}: ${reveal(problem ?? '')}`;
+  const llmScore = llmWarningOf({ servers: [server] });
   const skipped = server.disabled ? 'switched off; config checked only' : 'config checked only';
   const parts = [
     colors.bold(reveal(server.name)) + (server.client ? colors.dim(` (${reveal(server.client)})`) : ''),
     score !== null && paint(band, `${score}/10`, colors),
     (findings.length > 0 || status === 'audited') && (isLast ? tally(findings, layout) : describeCounts(findings)),
+    llmScore !== undefined && colors.yellow(`the LLM rates it ${llmScore}/10`),
     status !== 'audited' && (server.skipped ? colors.dim(skipped) : colors.yellow(state)),
   ];
   return parts.filter(Boolean).join('  ');
@@ -127,16 +131,18 @@ export function renderText(
   report: Report,
   { minSeverity = 'medium', color = false, width = 100 }: TextOptions,
 ): string {
-  const layout: Layout = { colors: picocolors.createColors(color), width, minSeverity };
-  const { servers, files = [], notices = [] } = report;
+  const layout: Layout = { colors: picocolors.createColors(color), width, minSeverity, fixesShown: new Map() };
+  const { servers, files = [] } = report;
   const needsTotal = servers.length !== 1 || report.findings.length > 0;
+  const ofServers = servers.flatMap((server) => serverLines(server, layout));
   const general = findingLines(shown(report.findings, layout), undefined, layout);
   const lines = [
     ...fileLines(files, minSeverity === 'info' || servers.length === 0, layout),
-    ...servers.flatMap((server) => serverLines(server, layout)),
+    ...ofServers,
     ...(general.length > 0 ? [layout.colors.bold('── the setup as a whole'), '', ...general] : []),
+    ...(shown(allFindings(report), layout).length > 0 ? [layout.colors.dim(HOW_TO_WAIVE)] : []),
     ...(report.applied ? [layout.colors.dim(reveal(describeApplied(report)))] : []),
-    ...notices.map((notice) => layout.colors.yellow(`note: ${reveal(notice)}`)),
+    ...noticesOf(report).map((notice) => layout.colors.yellow(`note: ${reveal(notice)}`)),
     ...servers.map((server) => summaryLine(server, !needsTotal, layout)),
     ...(needsTotal ? [totalLine(report, layout)] : []),
   ];

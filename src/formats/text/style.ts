@@ -7,6 +7,8 @@ export interface Style {
   colors: Colors;
   /** In terminal columns. */
   width: number;
+  /** Each fix that the report has printed so far, and how to refer to it. */
+  fixesShown?: Map<string, string>;
 }
 
 export function paint(severity: Severity, text: string, colors: Colors): string {

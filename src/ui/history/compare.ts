@@ -1,21 +1,27 @@
 import { textAt } from '../../base/pointer.js';
-import { pinnable } from '../../model/canonical.js';
+import { identityOf, pinnable } from '../../model/canonical.js';
+import type { ProbeResult } from '../../model/probe.js';
 import type { Finding, Report, ServerReport } from '../../model/report.js';
-import { createFinding } from '../../rules/finding.js';
-import { catalogChanged, changesSince } from '../../rules/pins/catalog-changed.js';
+import { configGroup } from '../../rules/config/index.js';
+import { connectionGroup } from '../../rules/connection/index.js';
+import { catalogChanged } from '../../rules/pins/catalog-changed.js';
+import { pinGroup } from '../../rules/pins/index.js';
+import { runRules } from '../../rules/run.js';
 import type { ComparedFinding, ServerComparison, TextChange } from '../protocol.js';
+import { keyOf, sourceKeyOf } from './server-key.js';
+import { detailOf } from './summarise.js';
 
 /** Pairs things by each key in turn, so that a looser key only gets what a stricter one left over. */
 function pairUp<T>(before: T[], after: T[], keys: ((thing: T) => string)[]): { earlierOf: Map<T, T>; gone: T[] } {
   const earlierOf = new Map<T, T>();
   const unpaired = new Set(before);
-  for (const keyOf of keys) {
+  for (const key of keys) {
     const waiting = new Map<string, T[]>();
     for (const thing of [...unpaired].reverse()) {
-      if (!waiting.get(keyOf(thing))?.push(thing)) waiting.set(keyOf(thing), [thing]);
+      if (!waiting.get(key(thing))?.push(thing)) waiting.set(key(thing), [thing]);
     }
     for (const thing of after) {
-      const earlier = earlierOf.has(thing) ? undefined : waiting.get(keyOf(thing))?.pop();
+      const earlier = earlierOf.has(thing) ? undefined : waiting.get(key(thing))?.pop();
       if (earlier === undefined) continue;
       earlierOf.set(thing, earlier);
       unpaired.delete(earlier);
@@ -31,68 +37,120 @@ const FINDING_KEYS = [
     JSON.stringify([rule, severity, path ?? pointer, pointer ? '' : evidence]),
 ];
 
-type Side = { findings: Finding[]; catalog?: unknown } | undefined;
-type FindingChanges = Pick<ServerComparison, 'added' | 'fixed' | 'unchecked' | 'unchanged'>;
+interface Side {
+  report: Report;
+  /** Absent when that report lacks the server. */
+  server?: ServerReport;
+}
 
-function compareFindings(before: Side, after: Side, wasChecked: (finding: Finding) => boolean): FindingChanges {
+function compareFindings(
+  before: { findings: Finding[]; catalog?: unknown } | undefined,
+  after: typeof before,
+  wasLookedFor: Record<'before' | 'after', (finding: Finding) => boolean>,
+): Pick<ServerComparison, 'added' | 'fixed' | 'unchecked' | 'firstChecked' | 'unchanged'> {
   const { earlierOf, gone } = pairUp(before?.findings ?? [], after?.findings ?? [], FINDING_KEYS);
-  const withText = (side: Side, findings: Finding[]): ComparedFinding[] =>
-    findings.map((finding) => ({ finding, text: textAt(side?.catalog, finding) }));
+  const come = after?.findings.filter((finding) => !earlierOf.has(finding)) ?? [];
+  const some = (side: typeof before, findings: Finding[], test: (finding: Finding) => boolean): ComparedFinding[] =>
+    findings.filter(test).map((finding) => ({ finding, text: textAt(side?.catalog, finding) }));
   return {
-    added: withText(after, after?.findings.filter((finding) => !earlierOf.has(finding)) ?? []),
-    fixed: withText(before, gone.filter(wasChecked)),
-    unchecked: withText(
-      before,
-      gone.filter((finding) => !wasChecked(finding)),
-    ),
+    added: some(after, come, wasLookedFor.before),
+    firstChecked: some(after, come, (finding) => !wasLookedFor.before(finding)),
+    fixed: some(before, gone, wasLookedFor.after),
+    unchecked: some(before, gone, (finding) => !wasLookedFor.after(finding)),
     unchanged: earlierOf.size,
   };
 }
 
-/** Whether the later audit looked for a finding of this origin. */
-function looksFor({ origin }: Finding, earlier: ServerReport | undefined, later: ServerReport | undefined): boolean {
-  if (later?.status !== 'audited') return false;
-  if (origin === 'llm') return later.review?.status === 'complete';
-  if (origin === 'rule') return later.probeRun === undefined || earlier?.probeRun !== undefined;
-  const keyOf = (result: ServerReport['probes'][number]): string =>
-    JSON.stringify([result.tool, result.parameter, result.case]);
-  const tested = new Set(later.probes.filter(({ verdict }) => verdict !== 'not-tested').map(keyOf));
-  return tested.size > 0 && (earlier?.probes ?? []).every((one) => one.verdict !== 'reached' || tested.has(keyOf(one)));
+const isIn = ({ rules }: { rules: { id: string }[] }, { rule }: Finding): boolean =>
+  rules.some(({ id }) => id === rule);
+
+/** Whether each case that proved the finding was also tested on the other side. */
+function wasProbed({ path }: Finding, own: ServerReport, other: ServerReport): boolean {
+  const caseOf = (result: ProbeResult): string => JSON.stringify([result.tool, result.parameter, result.case]);
+  const tested = new Set(other.probes.filter(({ verdict }) => verdict === 'held' || verdict === 'reached').map(caseOf));
+  const reached = own.probes.filter(({ verdict }) => verdict === 'reached');
+  const ofTool = reached.filter(({ tool }) => path?.includes(tool));
+  return tested.size > 0 && (ofTool.length > 0 ? ofTool : reached).every((result) => tested.has(caseOf(result)));
+}
+
+/** Whether the `other` audit would have had a finding of `own`, had it been true then. */
+function wasLookedFor(finding: Finding, own: Side, other: Side): boolean {
+  const [mine, theirs] = [own.server, other.server];
+  if (!mine || !theirs) return false;
+  if (finding.origin === 'probe') return wasProbed(finding, mine, theirs);
+  if (isIn(configGroup, finding)) return theirs.client !== undefined;
+  if (theirs.status !== 'audited') return false;
+  if (finding.origin === 'llm') return theirs.review?.status === 'complete';
+  // Only an audit records capabilities: a probe alone runs no other rule.
+  if (theirs.probeRun && !theirs.capabilities) return !mine.capabilities;
+  if (isIn(pinGroup, finding)) return Boolean(other.report.applied?.lock ?? other.report.applied?.userPins);
+  if (isIn(connectionGroup, finding)) return theirs.transport !== 'file';
+  // Proof replaces or lowers a capability finding.
+  return finding.kind !== 'capability' || Boolean(mine.probeRun) === Boolean(theirs.probeRun);
 }
 
 function textChanges(before: ServerReport, after: ServerReport): TextChange[] {
-  const hits = changesSince(pinnable(before.catalog), pinnable(after.catalog), after.status === 'audited');
-  return [...hits].map((hit) => {
-    const { path = [], message, diff = [] } = createFinding(catalogChanged, hit, after);
-    return { path, what: message.replace(/ since (?:it|the server) was pinned$/, ''), diff };
-  });
+  const pins = [{ catalog: pinnable(before.catalog) }];
+  const { findings } = runRules([catalogChanged], { server: after, pins, isEnforced: false }, after);
+  return findings
+    .map(({ path = [], message, diff = [] }) => ({ path, what: message.replace(/ since .* was pinned$/, ''), diff }))
+    .filter(({ what }) => before.status === 'audited' || !/was added|is new/.test(what));
 }
 
-function compareServer(before: ServerReport | undefined, after: ServerReport | undefined): ServerComparison {
+function compareServer(earlier: Side, later: Side): ServerComparison {
+  const [before, after] = [earlier.server, later.server];
   const bothRead = before && after && before.score !== null && after.score !== null;
+  const isNewEntry = !before && hasRead(earlier.report, after?.location?.file);
   return {
     name: (after ?? before)?.name,
-    client: (after ?? before)?.client,
+    detail: detailOf((after ?? before) as ServerReport),
     before: before?.score,
     after: after?.score,
-    ...compareFindings(before, after, (finding) => looksFor(finding, before, after)),
+    ...compareFindings(before, after, {
+      before: (finding) => (isNewEntry && finding.origin === 'rule') || wasLookedFor(finding, later, earlier),
+      after: (finding) => wasLookedFor(finding, earlier, later),
+    }),
     changes: bothRead ? textChanges(before, after) : [],
   };
 }
 
+function hasRead({ files = [] }: Report, file: string | undefined): boolean {
+  return files.some(({ path, status }) => path === file && status === 'read');
+}
+
+const withoutVersions = (text: string): string => text.replace(/[-_@=: ]*v?\d+(?:\.\d+)*|@latest/g, '');
+
+/** Such as notes-1.0.json and notes-1.1.json, or before.json and after.json with a tool in common. */
+function areVersions(one: ServerReport, other: ServerReport): boolean {
+  if (withoutVersions(one.source) === withoutVersions(other.source) && one.source !== other.source) return true;
+  const [tools = [], others] = [one, other].map(({ catalog }) => [catalog.tools ?? []].flat().map(identityOf));
+  const known = new Set(others);
+  return [one, other].some(({ transport }) => transport === 'file') && tools.some((name) => known.has(name));
+}
+
 export function compareReports(before: Report, after: Report): ServerComparison[] {
-  const areSingle = before.servers.length === 1 && after.servers.length === 1;
+  const [[first, ...moreBefore], [second, ...moreAfter]] = [before.servers, after.servers];
+  const areSingle = first && second && moreBefore.length + moreAfter.length === 0 && areVersions(first, second);
+  const lackIds = [...before.servers, ...after.servers].some(({ id }) => !id);
   const { earlierOf, gone } = pairUp(before.servers, after.servers, [
-    ({ name, client, location }) => JSON.stringify([name, client, location?.file]),
-    ({ name, client }) => JSON.stringify([name, client]),
-    // Two audits of one server each are compared whatever they are called, such as notes-1.0 and notes-1.1.
-    ({ name }) => (areSingle ? '' : name),
+    (server) => `${keyOf(server)} ${server.id}`,
+    keyOf,
+    (server) => (server.client ? JSON.stringify([server.name, server.client]) : (server.id ?? keyOf(server))),
+    (server) => (areSingle ? '' : lackIds ? sourceKeyOf(server) : keyOf(server)),
   ]);
   const servers = [
-    ...after.servers.map((server) => compareServer(earlierOf.get(server), server)),
-    ...gone.map((server) => compareServer(server, undefined)),
+    ...after.servers.map((server) =>
+      compareServer({ report: before, server: earlierOf.get(server) }, { report: after, server }),
+    ),
+    ...gone.map((server) => compareServer({ report: before, server }, { report: after })),
   ];
   if (before.findings.length + after.findings.length === 0) return servers;
-  const wasSetupChecked = after.files !== undefined && after.servers.every(({ status }) => status === 'audited');
-  return [{ ...compareFindings(before, after, () => wasSetupChecked), changes: [] }, ...servers];
+  // A finding across servers needs them all read; one about a file needs only that file.
+  const lookedIn =
+    (report: Report) =>
+    (finding: Finding): boolean =>
+      hasRead(report, finding.location?.file) &&
+      (!finding.related || report.servers.every(({ status, disabled }) => status === 'audited' || disabled));
+  const setup = compareFindings(before, after, { before: lookedIn(before), after: lookedIn(after) });
+  return [{ ...setup, changes: [] }, ...servers];
 }

@@ -9,6 +9,7 @@ import { messageOf } from '../../base/errors.js';
 import { stringifyJson } from '../../base/json.js';
 import { MAX_BYTES, TOO_LARGE } from '../../base/limits.js';
 import { fileProblem, isMissing } from '../../base/read-text.js';
+import { parseWith } from '../../base/schema-problem.js';
 import { readStored } from '../../base/stored.js';
 import { writeWhole } from '../../base/write-file.js';
 import { type Report, reportSchema } from '../../model/report.js';
@@ -16,16 +17,14 @@ import type { AuditSummary, DamagedFile, HistoryListing, OpenedAudit } from '../
 import { type IndexEntry, readIndex, writeIndex } from './index-file.js';
 import { summarise } from './summarise.js';
 
-/** Checks a report but keeps its members in their order, so that an export is byte for byte the CLI's. */
-const reportAsWritten = z.custom<Report>().superRefine((document, context) => {
-  const [issue] = reportSchema.safeParse(document).error?.issues ?? [];
-  if (issue) context.addIssue({ code: 'custom', path: issue.path, message: issue.message });
-});
-
 /** An id is a file's name without `.json`. */
 const isId = (id: string): boolean => /^[^./\\:\0][^/\\\0]*$/.test(id);
 
 export class DamagedError extends Error {}
+
+export class NoSuchAuditError extends Error {
+  override message = 'this audit is not in the history. It may have been deleted';
+}
 
 function stampOf(file: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(file);
@@ -63,9 +62,9 @@ export class History {
   }
 
   /** Gives the new id. A report that cannot be written stays in memory, so that it can still be read and exported. */
-  async add(undated: Report): Promise<string> {
+  async add(made: Report): Promise<string> {
     const now = new Date();
-    const report = { ...undated, createdAt: now.toISOString() };
+    const report = { ...made, createdAt: made.createdAt ?? now.toISOString() };
     const id = `${report.createdAt.replace(/[-:]|\.\d+/g, '')}-${randomBytes(4).toString('hex')}`;
     try {
       const bytes = Buffer.from(stringifyJson(report));
@@ -82,17 +81,19 @@ export class History {
     const file = this.#fileOf(id);
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file');
-    const report = await readStored(file, reportAsWritten);
+    // The schema's own result would reorder the members, and an export must be byte for byte the CLI's.
+    const report = await readStored(file, z.custom<Report>());
+    const { problem } = parseWith(reportSchema, report);
+    if (problem) throw new Error(`it is not an Atalaya report (${problem}). To audit a catalog, drop it on this page`);
     return { summary: summarise(id, report, stats.mtime), report };
   }
 
-  /** Undefined when there is no such audit. */
-  async open(id: string): Promise<OpenedAudit | undefined> {
-    if (!isId(id)) return undefined;
+  async open(id: string): Promise<OpenedAudit> {
+    if (!isId(id)) throw new NoSuchAuditError();
     try {
       return this.#unsaved.get(id) ?? (await this.#read(id));
     } catch (error) {
-      if (isMissing(error)) return undefined;
+      if (isMissing(error)) throw new NoSuchAuditError();
       throw new DamagedError(`${this.#fileOf(id)} cannot be opened: ${fileProblem(error)}`);
     }
   }
@@ -118,19 +119,17 @@ export class History {
     }
   }
 
-  /** Says whether there was such an audit. */
-  async remove(id: string): Promise<boolean> {
-    if (!isId(id)) return false;
-    if (this.#unsaved.delete(id)) return true;
+  async remove(id: string): Promise<void> {
+    if (!isId(id)) throw new NoSuchAuditError();
+    if (this.#unsaved.delete(id)) return;
     try {
       await unlink(this.#fileOf(id));
     } catch (error) {
-      if (isMissing(error)) return false;
-      throw error;
+      if (isMissing(error)) throw new NoSuchAuditError();
+      throw new DamagedError(`${this.#fileOf(id)} was not deleted: ${fileProblem(error)}`);
     }
     // The index names its servers too.
     await this.list();
-    return true;
   }
 
   list(): Promise<HistoryListing> {
@@ -161,10 +160,22 @@ export class History {
     const hasChanged = index.size !== known.size || [...index].some(([id, entry]) => known.get(id) !== entry);
     if (hasChanged) await writeIndex(this.#indexFile, [...index.values()]);
     const audits = [...index.values(), ...this.#unsaved.values()].map(({ summary }) => summary);
-    return { audits: audits.sort(newestFirst), damaged };
+    return { audits: withSharedKeys(audits.sort(newestFirst)), damaged };
   }
 }
 
+/** A report with no date comes from the first release, so it counts as older than the rest whenever it was copied. */
 function newestFirst(a: AuditSummary, b: AuditSummary): number {
-  return Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt);
+  const byDate = Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt);
+  return Number(a.isUndated ?? false) - Number(b.isUndated ?? false) || byDate;
+}
+
+/** Joins a server in reports that have no ids to the first later audit of the same target, so that its trend goes on. */
+function withSharedKeys(audits: AuditSummary[]): AuditSummary[] {
+  const identified = audits.flatMap(({ servers }) => servers).filter(({ key, sourceKey }) => key !== sourceKey);
+  const keys = new Map(identified.map(({ key, sourceKey }) => [sourceKey, key]));
+  return audits.map((audit) => ({
+    ...audit,
+    servers: audit.servers.map((server) => ({ ...server, key: keys.get(server.key) ?? server.key })),
+  }));
 }

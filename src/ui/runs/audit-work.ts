@@ -3,15 +3,13 @@ import type { AuditOptions, ConsentRequest, Target } from '../../audit/options.j
 import { discoverConfigs } from '../../inputs/clients/discover.js';
 import type { Report } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
+import { type ProjectFiles, projectOptions } from '../project.js';
 import type { RunRequest, Source } from './request.js';
 import { NothingFoundError, type Run } from './run.js';
 import { readVariables } from './targets.js';
 
 /** What `atalaya ui` sets for every audit. */
-export interface AuditSettings extends Pick<AuditOptions, 'llm' | 'allowAddresses' | 'proxyUrl'> {
-  /** The lock file and the waivers that are there now. They are never trusted to give consent. */
-  findFiles(): { lock?: string; waivers?: string };
-}
+export type AuditSettings = Pick<AuditOptions, 'llm' | 'allowAddresses' | 'proxyUrl'> & { project: ProjectFiles };
 
 async function fileTargets(source: Source): Promise<Target[]> {
   if (source.from !== 'files') return discoverConfigs();
@@ -49,18 +47,18 @@ export function auditWork(
   run: Run,
   request: RunRequest,
   target: LiveTarget | undefined,
-  { llm = {}, findFiles, ...settings }: AuditSettings,
+  { llm = {}, project, ...settings }: AuditSettings,
 ): Promise<Report> {
   const { source, timeoutSeconds } = request;
-  const { lock, waivers } = findFiles();
   const options: AuditOptions = {
     ...settings,
-    lock,
-    ...(waivers && { config: { path: waivers, trusted: false } }),
+    ...projectOptions(project),
+    userPins: source.from === 'machine',
     ...(request.llm && { llm }),
     ...(timeoutSeconds && { timeoutMs: Math.ceil(timeoutSeconds * 1000) }),
     ...((source.from === 'files' || source.from === 'machine') && { env: readVariables(source.env) }),
     signal: run.signal,
+    reviewSignal: run.reviewSignal,
     onProgress: ({ index, name, phase, detail, status }) => run.show(index, { name, phase, detail, status }),
   };
   if (source.from === 'url' && source.login) {

@@ -6,6 +6,7 @@ import { createMask, type Mask } from '../../secrets/mask.js';
 import type { ProbeQuestion, Step } from '../protocol.js';
 import type { RunRequest } from './request.js';
 import type { Run } from './run.js';
+import { readArguments } from './targets.js';
 
 /** Leaves out the plan's target and arguments, which hold secrets. A server may repeat one in its names too. */
 function questionFor({ source, mode, reason, tools, skipped }: ProbePlan, mask: Mask): ProbeQuestion {
@@ -24,12 +25,14 @@ function stepFor(name: string, progress: ProbeProgress, mask: Mask): Step {
 }
 
 export async function probeWork(run: Run, request: RunRequest, target: LiveTarget): Promise<Report> {
-  const { name, secrets } = describeProbeTarget(target);
+  const args = request.args ? readArguments(request.args) : undefined;
+  const { name, secrets } = describeProbeTarget(target, { args });
   const mask = createMask(secrets);
   const options = { signal: run.signal, onProgress: (step: ProbeProgress) => run.show(0, stepFor(name, step, mask)) };
   const plan = await planProbe(target, {
     ...options,
     ...(request.tools?.length && { tools: request.tools }),
+    args,
     ...(request.publicHost && { publicHost: request.publicHost }),
     ...(request.timeoutSeconds && { timeoutMs: Math.ceil(request.timeoutSeconds * 1000) }),
     ...(!request.slow && { slowLimitMs: 0 }),

@@ -21,8 +21,9 @@ const sourceSchema = z.discriminatedUnion('from', [
   z.object({
     from: z.literal('files'),
     env: z.string().optional(),
-    files: z.array(z.object({ name: z.string().min(1), base64: z.string() })).min(1),
+    files: z.array(z.object({ name: z.string().min(1), base64: z.string() })),
   }),
+  z.object({ from: z.literal('history'), id: z.string() }),
   z.object({ from: z.literal('machine'), env: z.string().optional() }),
 ]);
 
@@ -33,6 +34,8 @@ export const runRequestSchema = z.object({
   llm: z.boolean().optional(),
   /** For a probe: only these tools, even if they write. */
   tools: z.array(z.string()).optional(),
+  /** For a probe: a JSON object of values for other arguments. */
+  args: z.string().trim().optional(),
   /** For a probe: also wait to see whether a tool gives up on a slow site. */
   slow: z.boolean().optional(),
   publicHost: z.string().trim().optional(),

@@ -16,7 +16,8 @@ export class Run {
   readonly id = randomBytes(8).toString('hex');
   /** Settles, and never rejects, once every process that it started has ended. */
   readonly ended: Promise<void>;
-  readonly #kind: RunView['kind'];
+  readonly #about: Pick<RunView, 'kind' | 'title'>;
+  readonly #stopReviews = new AbortController();
   readonly #stop = new AbortController();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #stage: RunStage = { state: 'working' };
@@ -24,8 +25,8 @@ export class Run {
   #revision = 0;
 
   /** `work` gives the id of the report that it kept. */
-  constructor(kind: RunView['kind'], work: (run: Run) => Promise<string>) {
-    this.#kind = kind;
+  constructor(about: Pick<RunView, 'kind' | 'title'>, work: (run: Run) => Promise<string>) {
+    this.#about = about;
     this.ended = work(this).then(
       (auditId) => this.#enter({ state: 'done', auditId }),
       (error) => {
@@ -41,13 +42,18 @@ export class Run {
     return this.#stop.signal;
   }
 
+  /** Aborts on any cancellation, also one that keeps the rules' report. */
+  get reviewSignal(): AbortSignal {
+    return this.#stopReviews.signal;
+  }
+
   get isBusy(): boolean {
     return this.#stage.state === 'working' || this.#stage.state === 'cancelling';
   }
 
   get view(): RunView {
     const steps = [...this.#steps].sort(([a], [b]) => a - b).map(([, step]) => step);
-    return { ...this.#stage, id: this.id, kind: this.#kind, revision: this.#revision, steps };
+    return { ...this.#stage, id: this.id, ...this.#about, revision: this.#revision, steps };
   }
 
   #enter(stage: RunStage): void {
@@ -86,10 +92,13 @@ export class Run {
     return true;
   }
 
+  /** When only the LLM is still at work, this stops the review alone, and the run ends with the rules' report. */
   cancel(): Promise<void> {
     if (this.#stage.state === 'working' || this.#stage.state === 'asking') {
       this.#enter({ state: 'cancelling' });
-      this.#stop.abort();
+      const phases = new Set([...this.#steps.values()].map(({ phase }) => phase).filter((phase) => phase !== 'done'));
+      if (phases.size !== 1 || !phases.has('reviewing')) this.#stop.abort();
+      this.#stopReviews.abort();
     }
     return this.ended;
   }

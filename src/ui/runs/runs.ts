@@ -1,10 +1,15 @@
 import { UsageError } from '../../base/errors.js';
+import type { Report } from '../../model/report.js';
+import type { LiveTarget } from '../../model/target.js';
 import type { History } from '../history/history.js';
+import type { RunView } from '../protocol.js';
 import { type AuditSettings, auditWork } from './audit-work.js';
 import { probeWork } from './probe-work.js';
 import type { RunRequest } from './request.js';
+import { reviewWork } from './review-work.js';
 import { Run } from './run.js';
-import { commandQuestion, liveTarget } from './targets.js';
+import { refuseMasked, setupToKeep } from './setup.js';
+import { commandQuestion, liveTarget, readArguments, titleOf } from './targets.js';
 
 /** An unanswered run holds its secrets and uploads in memory, so old ones are dropped. */
 const MOST_KEPT = 20;
@@ -21,20 +26,38 @@ export class Runs {
     return this.#runs.get(id);
   }
 
+  /** Those that are working or waiting for an answer. */
+  get underWay(): RunView[] {
+    return [...this.#runs.values()].filter((run) => run.isBusy || run.view.state === 'asking').map(({ view }) => view);
+  }
+
   start(request: RunRequest): Run {
-    const target = liveTarget(request.source);
-    const probed = request.kind === 'probe' ? target : undefined;
-    if (request.kind === 'probe' && !probed) throw new UsageError('a probe needs a command or a URL');
+    const { kind, source } = request;
+    refuseMasked(request);
+    const target = liveTarget(source);
+    if (kind === 'probe' && !target) throw new UsageError('a probe needs a command or a URL');
+    if (source.from === 'files' && source.files.length === 0) throw new UsageError('choose a file first');
+    if (request.args) readArguments(request.args);
     this.#makeRoom();
-    const started = new Run(request.kind, async (run) => {
-      // The lab's command is fixed, and the page shows it beside its button.
-      if (target && 'command' in target && request.source.from !== 'lab') await run.confirm(commandQuestion(target));
-      const report = await (probed ? probeWork(run, request, probed) : auditWork(run, request, target, this.settings));
+    const started = new Run({ kind, title: titleOf(source, target) }, async (run) => {
+      const report = await this.#work(run, request, target);
       run.signal.throwIfAborted();
-      return this.history.add(report);
+      return this.history.add(
+        source.from === 'history' ? report : { ...report, startedWith: setupToKeep(request, target) },
+      );
     });
     this.#runs.set(started.id, started);
     return started;
+  }
+
+  async #work(run: Run, request: RunRequest, target: LiveTarget | undefined): Promise<Report> {
+    const { kind, source } = request;
+    if (source.from === 'history') return reviewWork(run, (await this.history.open(source.id)).report, this.settings);
+    // The lab's command is fixed, and the page shows it beside its button.
+    if (target && 'command' in target && source.from !== 'lab') await run.confirm(commandQuestion(target));
+    return kind === 'probe' && target
+      ? probeWork(run, request, target)
+      : auditWork(run, request, target, this.settings);
   }
 
   #makeRoom(): void {

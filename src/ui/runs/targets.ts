@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
+import { isObject, type JsonObject } from '../../base/object.js';
 import { isAssignment } from '../../launch/shell.js';
 import { splitCommand } from '../../launch/split-command.js';
 import type { CommandTarget, LiveTarget } from '../../model/target.js';
-import { describeTarget } from '../../secrets/describe-target.js';
-import { createMask } from '../../secrets/mask.js';
+import { describeTarget, maskCommand } from '../../secrets/describe-target.js';
 import type { CommandQuestion, LabVariant } from '../protocol.js';
 import type { Source } from './request.js';
 
@@ -37,8 +39,25 @@ export function readVariables(text: string | undefined): Record<string, string> 
   return readPairs(text, /^(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/, 'variables', 'NAME=value');
 }
 
+export function readArguments(text: string): JsonObject {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+  } catch {
+    // The parser's own message would quote the text.
+  }
+  throw new UsageError('the other arguments must be a JSON object, such as {"method": "GET"}');
+}
+
+/** A path as a shell would take it. */
+export function typedPath(text: string): string {
+  return path.resolve(text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=$|[\\/])/, () => homedir()));
+}
+
 function commandTarget(source: Extract<Source, { from: 'command' }>): CommandTarget {
-  const cwd = path.resolve(source.cwd ?? '');
+  const cwd = typedPath(source.cwd ?? '');
+  if (!existsSync(`${cwd}${path.sep}.`))
+    throw new UsageError(`the working folder ${cwd} is missing, or is not a folder`);
   const words = splitCommand(source.command, cwd);
   if (!words) {
     throw new UsageError("the command needs a shell, and none is used. Give one program, or write it as sh -c '...'");
@@ -62,13 +81,18 @@ export function liveTarget(source: Source): LiveTarget | undefined {
   return { url: source.url, headers, ...(source.name && { name: source.name }) };
 }
 
+export function titleOf(source: Source, target: LiveTarget | undefined): string {
+  if (target) return describeTarget(target).name;
+  if (source.from === 'files') return source.files.map(({ name }) => name).join(', ');
+  return source.from === 'history' ? 'an earlier report' : 'this machine';
+}
+
 export function commandQuestion(target: CommandTarget): CommandQuestion {
   const { source, secrets } = describeTarget(target);
-  const mask = createMask(secrets);
   return {
     about: 'command',
     source,
-    words: [target.command, ...(target.args ?? [])].map((word) => mask(word)),
+    words: maskCommand([target.command, ...(target.args ?? [])], secrets),
     cwd: target.cwd ?? process.cwd(),
     variables: Object.keys(target.env ?? {}),
   };

@@ -7,8 +7,8 @@ import type {
   TextChange,
 } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
-import { counted, momentOf, numberOf, type Tone, titleOf, toneOf } from '../lib/format.js';
-import { auditPath, Link } from '../lib/router.js';
+import { counted, dateOf, isInDoubt, numberOf, type Tone, titleOf, toneOf } from '../lib/format.js';
+import { auditPath, comparePath, Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';
 import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
@@ -22,13 +22,13 @@ function Side({ label, audit }: { label: string; audit: AuditSummary }): ReactNo
   return (
     <Link className="side" to={auditPath(audit.id)}>
       <span className="label">{label}</span>
-      <span className="score-figure" data-tone={toneOf(audit.score, audit.hasGaps)}>
+      <span className="score-figure" data-tone={toneOf(audit.score, isInDoubt(audit))}>
         <b>{audit.score?.toFixed(1) ?? '–'}</b>
       </span>
       <b className="one-line">
         <Name text={titleOf(audit)} />
       </b>
-      <small>{momentOf(audit.createdAt)}</small>
+      <small>{dateOf(audit)}</small>
     </Link>
   );
 }
@@ -101,7 +101,7 @@ const rankOf = (change: TextChange): number =>
   isWholeEntry(change) ? 2 : Number(change.path.at(-1) !== 'description');
 
 function ServerChanges({ server }: { server: ServerComparison }): ReactNode {
-  const { name, client, before, after, added, fixed, unchecked, unchanged } = server;
+  const { name, detail, before, after, added, fixed, unchecked, firstChecked, unchanged } = server;
   const changes = server.changes.toSorted((a, b) => rankOf(a) - rankOf(b));
   const presence =
     before === undefined ? 'Only in the later audit' : after === undefined && 'Only in the earlier audit';
@@ -110,9 +110,9 @@ function ServerChanges({ server }: { server: ServerComparison }): ReactNode {
       <div className="section-head ruled">
         <h2 className="display one-line">
           <Name text={name ?? 'The whole setup'} />{' '}
-          {client && (
+          {detail && (
             <small>
-              <Name text={client} />
+              <Name text={detail} />
             </small>
           )}
         </h2>
@@ -130,7 +130,10 @@ function ServerChanges({ server }: { server: ServerComparison }): ReactNode {
           <Group title="New findings" tone="critical" findings={added} />
           <Group title="Fixed findings" tone="clear" findings={fixed} />
           <Group title="Not checked again" tone="info" findings={unchecked} />
-          {added.length + fixed.length + unchecked.length === 0 && <p className="muted">No finding came or went.</p>}
+          <Group title="Not looked for before" tone="info" findings={firstChecked} />
+          {added.length + fixed.length + unchecked.length + firstChecked.length === 0 && (
+            <p className="muted">No finding came or went.</p>
+          )}
         </div>
         {changes.length > 0 && (
           <section className="stack tight">
@@ -143,7 +146,7 @@ function ServerChanges({ server }: { server: ServerComparison }): ReactNode {
   );
 }
 
-const LISTS = ['added', 'fixed', 'unchecked', 'changes'] as const;
+const LISTS = ['added', 'fixed', 'unchecked', 'changes', 'firstChecked'] as const;
 
 const differs = (server: ServerComparison): boolean =>
   server.before !== server.after || LISTS.some((list) => server[list].length > 0);
@@ -157,7 +160,11 @@ function headlineOf(servers: ServerComparison[]): string {
     fixed && counted(fixed, 'finding fixed', 'findings fixed'),
     changes && counted(changes, 'change to the text', 'changes to the text'),
   ];
-  return parts.filter(Boolean).join(', ') || 'Nothing new and nothing fixed';
+  const haveCommonGround = servers.some(({ before, after }) => typeof before === 'number' && typeof after === 'number');
+  return (
+    parts.filter(Boolean).join(', ') ||
+    (haveCommonGround ? 'Nothing new and nothing fixed in what both looked for' : 'No server was read in both')
+  );
 }
 
 export function ComparePage({ before, after }: { before: string; after: string }): ReactNode {
@@ -183,6 +190,14 @@ export function ComparePage({ before, after }: { before: string; after: string }
       <div className="wrap page stack wide-gaps">
         {(comparison.before.hasGaps || comparison.after.hasGaps) && (
           <Notice>One of these audits is incomplete. What it did not read cannot be compared.</Notice>
+        )}
+        {(comparison.before.isUndated || comparison.after.isUndated) && (
+          <Notice>
+            A report from an earlier release has no date, so check the order.{' '}
+            <Link to={comparePath(comparison.after.id, comparison.before.id)} replace>
+              Swap them
+            </Link>
+          </Notice>
         )}
         {changed.length === 0 && (
           <Empty title="No difference">

@@ -1,7 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
-import type { DamagedFile, HistoryListing } from '../../../src/ui/protocol.js';
+import { groupBy } from '../../../src/base/group.js';
+import type { AuditSummary, DamagedFile, HistoryListing } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
-import { counted, folded, matcher } from '../lib/format.js';
+import { counted, distinctLabels, folded, matcher } from '../lib/format.js';
+import { useKeptPlace } from '../lib/place.js';
 import { comparePath, Link, navigate, setQuery, useAddress, withQuery } from '../lib/router.js';
 import { useSession } from '../lib/session.js';
 import { SearchBox } from '../parts/Browser.js';
@@ -36,14 +38,22 @@ function Damaged({ files, onDeleted }: { files: DamagedFile[]; onDeleted(): void
   );
 }
 
-function ServerList({ trends, chosen }: { trends: [string, Point[]][]; chosen: string | null }): ReactNode {
-  const row = ([name, points]: [string, Point[]]): ReactNode => {
+function ServerList({
+  trends,
+  labels,
+  chosen,
+}: {
+  trends: [string, Point[]][];
+  labels: Map<string, string>;
+  chosen: string | null;
+}): ReactNode {
+  const row = ([key, points]: [string, Point[]]): ReactNode => {
     const last = points.at(-1);
     return (
-      <li key={name}>
-        <Link to={withQuery({ server: name })} aria-current={name === chosen}>
-          <span className="one-line">
-            <Name text={name} />
+      <li key={key}>
+        <Link to={withQuery({ server: key })} aria-current={key === chosen}>
+          <span className="server-name">
+            <Name text={labels.get(key) ?? ''} length={80} />
           </span>
           {points.length > 1 && <Line className="sparkline" points={points} />}
           {last && <Score score={last.score} hasGaps={last.hasGaps} />}
@@ -70,15 +80,29 @@ function ServerList({ trends, chosen }: { trends: [string, Point[]][]; chosen: s
   );
 }
 
+function labelsOf(audits: readonly AuditSummary[]): Map<string, string> {
+  const servers = [
+    ...groupBy(
+      audits.flatMap(({ servers }) => servers),
+      ({ key }) => key,
+    ).values(),
+  ].map(([newest]) => newest);
+  const labels = distinctLabels(servers);
+  return new Map(servers.map(({ key }, at) => [key, labels[at] ?? '']));
+}
+
 function Listing({ listing: { audits, damaged }, reload }: { listing: HistoryListing; reload(): void }): ReactNode {
   const query = useAddress().searchParams;
   const trends = useMemo(() => trendsOf(audits), [audits]);
-  const [server, words] = [query.get('server'), query.get('q') ?? ''];
+  const labels = useMemo(() => labelsOf(audits), [audits]);
+  const [wanted, words] = [query.get('server'), query.get('q') ?? ''];
+  const server =
+    wanted === null ? null : ([...labels].find((keyAndLabel) => keyAndLabel.includes(wanted))?.[0] ?? wanted);
   const matches = matcher(words);
-  const found = [...trends].filter(([name]) => matches(folded(name)));
-  const names = new Set(server === null ? found.map(([name]) => name) : [server]);
+  const found = [...trends].filter(([key]) => matches(folded(labels.get(key) ?? '')));
+  const keys = new Set(server === null ? found.map(([key]) => key) : [server]);
   const shown =
-    server === null && !words ? audits : audits.filter(({ servers }) => servers.some(({ name }) => names.has(name)));
+    server === null && !words ? audits : audits.filter(({ servers }) => servers.some(({ key }) => keys.has(key)));
   // An id is a file's name, so it has no slash.
   const picked = (query.get('pick')?.split('/') ?? []).filter((id) => audits.some((audit) => audit.id === id));
   const [later, earlier] = audits.filter(({ id }) => picked.includes(id));
@@ -87,10 +111,10 @@ function Listing({ listing: { audits, damaged }, reload }: { listing: HistoryLis
 
   return (
     <div className="history">
-      <ServerList trends={found} chosen={server} />
+      <ServerList trends={found} labels={labels} chosen={server} />
       <div className="stack">
         <Damaged files={damaged} onDeleted={reload} />
-        {server !== null && <Trend name={server} points={trends.get(server) ?? []} />}
+        {server !== null && <Trend name={labels.get(server) ?? ''} points={trends.get(server) ?? []} />}
         <div className="compare-bar">
           <span role="status">
             {['Tick two audits to see what changed.', 'Tick one more.', 'Two audits are ticked.'][picked.length]}
@@ -105,7 +129,7 @@ function Listing({ listing: { audits, damaged }, reload }: { listing: HistoryLis
           </button>
         </div>
         {shown.length === 0 && <Empty title="No audit matches" />}
-        <AuditList audits={shown} picked={picked} onPick={onPick} onDeleted={reload} />
+        <AuditList audits={shown} labels={labels} picked={picked} onPick={onPick} onDeleted={reload} />
       </div>
     </div>
   );
@@ -114,6 +138,7 @@ function Listing({ listing: { audits, damaged }, reload }: { listing: HistoryLis
 export function HistoryPage(): ReactNode {
   const { historyFolder } = useSession();
   const loaded = useLoad<HistoryListing>('/audits');
+  useKeptPlace('/history', loaded.data !== undefined);
   if (!loaded.data) return <Pending loaded={loaded} failure="The history cannot be read" />;
   const { audits, damaged } = loaded.data;
   return (

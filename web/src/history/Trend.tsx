@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { SCORE_BANDS } from '../../../src/model/score.js';
 import type { AuditSummary } from '../../../src/ui/protocol.js';
-import { counted, momentOf, toneOf } from '../lib/format.js';
+import { counted, dateOf, toneOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';
 import { Name } from '../parts/Text.js';
 
@@ -13,15 +13,15 @@ export interface Point {
 
 const MOST_POINTS = 24;
 
-/** Each server's scores, oldest first. A probe's score measures something else, so it is left out. */
+/** Each server's scores by its key, oldest first. A probe's score measures something else, so it is left out. */
 export function trendsOf(audits: readonly AuditSummary[]): Map<string, Point[]> {
   const trends = new Map<string, Point[]>();
   for (const audit of audits) {
-    for (const { name, score, hasGaps } of audit.servers) {
-      const points = trends.get(name) ?? [];
-      trends.set(name, points);
+    for (const { key, score, hasGaps } of audit.servers) {
+      const points = trends.get(key) ?? [];
+      trends.set(key, points);
       if (score === null || audit.kind === 'probe') continue;
-      // Two clients can have a server of one name.
+      // One config can have a server of one name in each of its projects.
       if (points[0]?.audit === audit) points[0].score = Math.max(points[0].score, score);
       else if (points.length < MOST_POINTS) points.unshift({ audit, score, hasGaps });
     }
@@ -68,17 +68,17 @@ export function Trend({ name, points }: { name: string; points: Point[] }): Reac
               to={auditPath(audit.id)}
               data-tone={toneOf(score, hasGaps)}
               style={{ left: `${xOf(at, points.length)}%`, bottom: `${score * 10}%` }}
-              title={momentOf(audit.createdAt)}
+              title={dateOf(audit)}
             >
               <b>{score.toFixed(1)}</b>
-              <span className="unseen"> on {momentOf(audit.createdAt)}</span>
+              <span className="unseen"> on {dateOf(audit)}</span>
             </Link>
           ))}
         </div>
       </div>
       <div className="trend-dates">
-        <small>{momentOf(first.audit.createdAt)}</small>
-        {points.length > 1 && <small>{momentOf(last.audit.createdAt)}</small>}
+        <small>{dateOf(first.audit)}</small>
+        {points.length > 1 && <small>{dateOf(last.audit)}</small>}
       </div>
     </section>
   );

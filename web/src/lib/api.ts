@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useEffect, useEffectEvent, useState } from 'react';
 import { messageOf } from '../../../src/base/errors.js';
 import { token } from './token.js';
 
@@ -32,26 +32,41 @@ export interface Loaded<T> {
   data?: T;
   problem?: string;
   /** What is there stays on screen meanwhile. */
-  reload(): void;
+  reload(): Promise<void>;
 }
 
 export function useLoad<T>(path: string): Loaded<T> {
   const [result, setResult] = useState<{ path: string; data?: T; problem?: string }>();
   const load = useCallback(
-    (signal?: AbortSignal): void => {
+    (signal?: AbortSignal): Promise<void> =>
       api<T>(path, { signal }).then(
         (data) => setResult({ path, data }),
-        (error) => signal?.aborted || setResult({ path, problem: messageOf(error) }),
-      );
-    },
+        (error) => void (signal?.aborted || setResult({ path, problem: messageOf(error) })),
+      ),
     [path],
   );
   useEffect(() => {
     const stop = new AbortController();
-    load(stop.signal);
+    void load(stop.signal);
     return () => stop.abort();
   }, [load]);
-  return { ...(result?.path === path && result), reload: () => load() };
+  const reload = useCallback(() => load(), [load]);
+  return { ...(result?.path === path && result), reload };
+}
+
+const REFRESH_MS = 1_000;
+
+/** Like `useLoad`, but it loads again a second after each answer, while `keepsOn` says so and the page is in sight. */
+export function useLive<T>(path: string, keepsOn: (data: T) => boolean = () => true): Loaded<T> {
+  const loaded = useLoad<T>(path);
+  const { data, problem } = loaded;
+  const refresh = useEffectEvent(() => document.hidden || (data && !keepsOn(data)) || loaded.reload());
+  useEffect(() => {
+    if (!data && !problem) return;
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [data, problem]);
+  return loaded;
 }
 
 export interface Action {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../src/base/group.js';
 import { unaccented } from '../../../src/base/unaccented.js';
 import { SCORE_BANDS } from '../../../src/model/score.js';
 import { SEVERITIES, type Severity } from '../../../src/model/severity.js';
@@ -44,9 +45,44 @@ export function toneOf(score: number | null | undefined, hasGaps = false): Tone 
   return score === 0 && !hasGaps ? 'clear' : bandOf(score);
 }
 
+export const isInDoubt = ({ hasGaps, llmScore }: AuditSummary): boolean => hasGaps || llmScore !== undefined;
+
 export function titleOf({ servers }: AuditSummary): string {
   const [first, second] = servers;
   if (!first) return 'Files';
   if (!second) return first.name;
   return servers.length === 2 ? `${first.name} and ${second.name}` : `${first.name} and ${servers.length - 1} more`;
+}
+
+/** A report with no date has only its file's, which may be that of a copy. */
+export function dateOf({ createdAt, isUndated }: AuditSummary): string {
+  return isUndated ? 'date unknown' : momentOf(createdAt);
+}
+
+/** Each name, with its detail or else its number added where others share it. */
+export function distinctLabels(servers: readonly { name: string; detail: string }[]): string[] {
+  const namesakes = groupBy(servers, ({ name }) => name);
+  const twins = groupBy(servers, ({ name, detail }) => JSON.stringify([name, detail]));
+  return servers.map((server) => {
+    const { name, detail } = server;
+    const same = twins.get(JSON.stringify([name, detail])) ?? [server];
+    if (namesakes.get(name)?.length === 1) return name;
+    const others = (namesakes.get(name) ?? []).slice(0, 20).map((one) => one.detail);
+    const words = [differingPart(detail, others), same.length > 1 && `#${same.indexOf(server) + 1}`];
+    return `${name} (${words.filter(Boolean).join(' ')})`;
+  });
+}
+
+/** A path or a command without the steps at its start and its end that all of them have. */
+function differingPart(text: string, all: string[]): string {
+  const stepsOf = (one: string): string[] => one.split(/(?<=[\\/ ])/);
+  const [steps, others] = [stepsOf(text), all.map(stepsOf)];
+  const first = steps.findIndex((step, at) => others.some((other) => other[at] !== step));
+  const last = steps.findLastIndex((step, at) => others.some((other) => other.at(at - steps.length) !== step));
+  return first < 0
+    ? ''
+    : steps
+        .slice(first, Math.max(first, last) + 1)
+        .join('')
+        .replace(/[\\/, ]+$/, '');
 }

@@ -62,7 +62,7 @@ export function Browser<T extends { key: string }>(props: Props<T>): ReactNode {
     <div className="browser" data-picked={picked !== undefined}>
       <div className="browser-list">
         {props.toolbar}
-        <Growing items={items} onScroll>
+        <Growing items={items} including={picked && items.indexOf(picked)} onScroll>
           {(shown) => (
             <ul className="rows" aria-label={`${noun}s`} onKeyDown={moveByArrow}>
               {shown.map((item, position) => (

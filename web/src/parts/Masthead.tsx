@@ -1,4 +1,5 @@
 import { type ReactNode, useLayoutEffect } from 'react';
+import { lastVisitTo } from '../lib/place.js';
 import { Link, useAddress } from '../lib/router.js';
 import { stored, useStored } from '../lib/stored.js';
 import { Icon, Tower } from './Icon.js';
@@ -41,7 +42,7 @@ export function Masthead(): ReactNode {
         </Link>
         <nav aria-label="Main">
           {SECTIONS.map(({ to, label, pattern }) => (
-            <Link key={to} to={to} aria-current={pattern.test(pathname) && 'page'}>
+            <Link key={to} to={lastVisitTo(to)} aria-current={pattern.test(pathname) && 'page'}>
               {label}
             </Link>
           ))}

@@ -21,7 +21,7 @@ function ItemRow({ item, showServer }: { item: Item; showServer: boolean }): Rea
       {worst ? <Bars severity={worst} /> : <span />}
       <span className="row-title tags">
         <code className="one-line">
-          <Path steps={showServer ? [item.server.name, item.name] : [item.name]} />
+          <Path steps={showServer ? [item.serverLabel, item.name] : [item.name]} />
         </code>
         {worst && <span className="unseen">has a {worst} finding</span>}
         {item.noun !== 'tool' && item.noun !== 'server' && <small>{item.noun}</small>}

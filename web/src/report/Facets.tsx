@@ -17,7 +17,12 @@ export const FACETS = {
 
 export type Facet = keyof typeof FACETS;
 
-const KIND_LABELS = { attack: 'Attacks', weakness: 'Weaknesses', capability: 'Capabilities', llm: 'From the LLM' };
+export const KIND_LABELS = {
+  attack: 'Attacks',
+  weakness: 'Weaknesses',
+  capability: 'Capabilities',
+  llm: 'From the LLM',
+};
 
 export const KIND_MEANINGS = {
   attack: 'Text that steers the model against its user',
@@ -32,10 +37,16 @@ function tally(entries: Entry[], facet: Facet): Map<string, number> {
   return counts;
 }
 
-export function Facets({ view, query }: { view: View; query: URLSearchParams }): ReactNode {
+/** The entries that pass the address's filters. A facet's own counts leave its own filter out. */
+export function filtered(entries: Entry[], query: URLSearchParams, except?: Facet): Entry[] {
+  const filters = (Object.keys(FACETS) as Facet[]).filter((facet) => facet !== except && query.has(facet));
+  return entries.filter((entry) => filters.every((facet) => FACETS[facet](entry).includes(query.get(facet) ?? '')));
+}
+
+export function Facets({ view, found, query }: { view: View; found: Entry[]; query: URLSearchParams }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const [severity, kind, owasp, server] = (['severity', 'kind', 'owasp', 'server'] as const).map((facet) =>
-    tally(view.entries, facet),
+    tally(filtered(found, query, facet), facet),
   );
   const counts = { severity, kind, owasp, server };
   const most = Math.max(1, ...(severity?.values() ?? []));
@@ -50,7 +61,7 @@ export function Facets({ view, query }: { view: View; query: URLSearchParams }):
         className="facet"
         title={title}
         aria-pressed={isOn}
-        disabled={count === 0}
+        disabled={count === 0 && !isOn}
         onClick={() => setQuery({ [facet]: isOn ? undefined : value, finding: undefined })}
       >
         {label} <b>{numberOf(count)}</b>
@@ -60,7 +71,7 @@ export function Facets({ view, query }: { view: View; query: URLSearchParams }):
 
   const categories = (prefix: string): ReactNode =>
     Object.entries(OWASP)
-      .filter(([id]) => id.startsWith(prefix) && owasp?.has(id))
+      .filter(([id]) => id.startsWith(prefix) && (owasp?.has(id) || query.get('owasp') === id))
       .map(([id, title]) =>
         option(
           'owasp',
@@ -104,8 +115,8 @@ export function Facets({ view, query }: { view: View; query: URLSearchParams }):
             option(
               'server',
               key,
-              <span className="one-line">
-                <Name text={view.report.servers[Number(key)]?.name ?? 'The whole setup'} />
+              <span className="server-name">
+                <Name text={view.labels[Number(key)] ?? 'The whole setup'} length={80} />
               </span>,
             ),
           )}

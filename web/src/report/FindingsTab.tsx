@@ -1,34 +1,45 @@
 import { type ReactNode, useMemo } from 'react';
 import { textAt } from '../../../src/base/pointer.js';
+import { OWASP } from '../../../src/model/owasp.js';
+import type { Session } from '../../../src/ui/protocol.js';
 import { counted, folded, matcher, numberOf } from '../lib/format.js';
 import { auditPath, Link, useAddress } from '../lib/router.js';
 import { ruleOf, useSession } from '../lib/session.js';
 import { Browser, SearchBox } from '../parts/Browser.js';
 import { Empty } from '../parts/States.js';
 import { type Entry, itemKey, itemPath, type View } from './entries.js';
-import { FACETS, type Facet, Facets } from './Facets.js';
+import { Facets, filtered, KIND_LABELS } from './Facets.js';
 import { FindingDetail } from './FindingDetail.js';
 import { FindingRow } from './FindingRow.js';
+import { textOf } from './items.js';
 
-function useMatching(entries: Entry[], query: URLSearchParams): Entry[] {
+function searchTextOf({ finding, serverKey }: Entry, view: View, session: Session): string {
+  const { rule, severity, kind, fingerprint, path = [], message, evidence, decoded, owasp, waived, origin } = finding;
+  const categories = owasp.map((id) => `${id} ${textOf(OWASP, id) ?? ''}`);
+  const about = [
+    rule,
+    ruleOf(session, rule).title,
+    severity,
+    KIND_LABELS[kind],
+    kind,
+    origin,
+    waived && 'waived',
+    fingerprint,
+  ];
+  return folded(
+    [...about, ...categories, view.labels[Number(serverKey)], ...path, message, evidence, decoded].join('\n'),
+  );
+}
+
+function useFound(view: View, words: string): Entry[] {
   const session = useSession();
-  const words = query.get('q') ?? '';
   const isSearching = words !== '';
   const texts = useMemo(
-    () =>
-      (isSearching ? entries : []).map(({ finding: { rule, path = [], message, evidence, decoded, owasp }, server }) =>
-        folded(
-          [rule, ruleOf(session, rule).title, server?.name, ...path, message, evidence, decoded, ...owasp].join('\n'),
-        ),
-      ),
-    [entries, isSearching, session],
+    () => (isSearching ? view.entries : []).map((entry) => searchTextOf(entry, view, session)),
+    [view, isSearching, session],
   );
   const matches = matcher(words);
-  const filters = (Object.keys(FACETS) as Facet[]).filter((facet) => query.has(facet));
-  return entries.filter(
-    (entry, at) =>
-      filters.every((facet) => FACETS[facet](entry).includes(query.get(facet) ?? '')) && matches(texts[at] ?? ''),
-  );
+  return view.entries.filter((_, at) => matches(texts[at] ?? ''));
 }
 
 function Chosen({ id, entry: { finding, server, serverKey } }: { id: string; entry: Entry }): ReactNode {
@@ -46,7 +57,8 @@ function Chosen({ id, entry: { finding, server, serverKey } }: { id: string; ent
 export function FindingsTab({ view }: { view: View }): ReactNode {
   const { id, report, entries } = view;
   const query = useAddress().searchParams;
-  const shown = useMatching(entries, query);
+  const found = useFound(view, query.get('q') ?? '');
+  const shown = filtered(found, query);
   if (entries.length === 0) {
     return report.servers.some(({ score }) => score !== null) ? (
       <Empty title="No findings">
@@ -81,18 +93,21 @@ export function FindingsTab({ view }: { view: View }): ReactNode {
   );
   return (
     <div className="findings">
-      <Facets view={view} query={query} />
       <Browser
         noun="finding"
         parameter="finding"
         items={shown}
         toolbar={toolbar}
         empty={<Empty title="No finding matches" />}
-        row={({ finding, server }) => (
-          <FindingRow finding={finding} server={report.servers.length > 1 ? server?.name : undefined} />
+        row={({ finding, serverKey }) => (
+          <FindingRow
+            finding={finding}
+            server={report.servers.length > 1 ? view.labels[Number(serverKey)] : undefined}
+          />
         )}
         detail={(entry) => <Chosen id={id} entry={entry} />}
       />
+      <Facets view={view} found={found} query={query} />
     </div>
   );
 }

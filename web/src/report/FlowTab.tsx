@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
+import { groupBy } from '../../../src/base/group.js';
 import type { Finding } from '../../../src/model/report.js';
 import { counted, numberOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';
@@ -7,7 +8,7 @@ import { inOrder } from '../parts/in-order.js';
 import { Empty } from '../parts/States.js';
 import { Message, Name } from '../parts/Text.js';
 import { itemPath, type View } from './entries.js';
-import { type Item, itemsOf } from './items.js';
+import { CHAIN, hasWholeChain, type Item, itemsOf, setupsOf } from './items.js';
 
 const ROLES = {
   'untrusted-content': ['Untrusted content', "1. A stranger's text comes in"],
@@ -17,7 +18,6 @@ const ROLES = {
 
 type Role = keyof typeof ROLES;
 
-const ROLE_NAMES = Object.keys(ROLES) as Role[];
 const TOOLS_SHOWN = 4;
 // The heights in flow.css, from which the wires are drawn without measuring the page.
 const HEAD = 64;
@@ -55,7 +55,7 @@ function LaneView({ id, lane, showServer }: { id: string; lane: Lane; showServer
         {title} <small>{meaning}</small>
       </h4>
       <ul>
-        {lane.tools.map(({ key, name, server }, at) => (
+        {lane.tools.map(({ key, name, serverLabel }, at) => (
           <li key={key}>
             <Link className="node" data-named={lane.isNamed && at === 0} to={itemPath(id, key)}>
               <code className="one-line">
@@ -63,7 +63,7 @@ function LaneView({ id, lane, showServer }: { id: string; lane: Lane; showServer
               </code>
               {showServer && (
                 <small className="one-line">
-                  <Name text={server.name} />
+                  <Name text={serverLabel} />
                 </small>
               )}
             </Link>
@@ -110,10 +110,9 @@ function Wires({ lanes, height, side }: { lanes: Lane[]; height: number; side: '
 function Setup({ view, client, items }: { view: View; client?: string; items: Item[] }): ReactNode {
   const servers = new Set(items.map(({ server }) => server));
   const files = new Set([...servers].map(({ location }) => location?.file));
-  const flow = view.report.findings.find(
-    ({ rule, location }) => rule === 'toxic-flow' && client && files.has(location?.file),
-  );
-  const [content, data, exits] = ROLE_NAMES.map((role) => laneOf(role, items, flow)) as [Lane, Lane, Lane];
+  const candidates = client ? view.report.findings.filter(({ location }) => files.has(location?.file)) : [];
+  const flow = [...candidates, ...(items[0]?.server.findings ?? [])].find(({ rule }) => rule === 'toxic-flow');
+  const [content, data, exits] = CHAIN.map((role) => laneOf(role, items, flow)) as [Lane, Lane, Lane];
   const missing = [content, data, exits]
     .filter(({ tools }) => tools.length === 0)
     .map(({ role }) => ROLES[role][0].toLowerCase());
@@ -124,18 +123,20 @@ function Setup({ view, client, items }: { view: View; client?: string; items: It
       <header className="stack tight">
         <p className="kicker">
           <span>
-            <Name text={client ?? items[0]?.server.name ?? ''} />
+            <Name text={client ?? items[0]?.serverLabel ?? ''} />
             {client && `, ${counted(servers.size, 'server')}`}
           </span>
         </p>
         <h3 className="display">
-          {missing.length === 0 ? 'A stranger could reach private data and get it out' : 'The chain is not complete'}
+          {missing.length > 0 && 'The chain is not complete'}
+          {missing.length === 0 &&
+            (flow ? 'A stranger could reach private data and get it out' : 'The three parts of a leak are here')}
         </h3>
         <p className="muted">
           {flow && <Message text={`${flow.message}. ${flow.fix}`} />}
           {!flow &&
             missing.length === 0 &&
-            'Text that one tool brings in can tell the model to read with a second and send with a third.'}
+            'Text that one tool brings in can tell the model to read with a second and send with a third. That is not in the score, because this report has no finding about it.'}
           {missing.length > 0 &&
             `A leak needs all three parts, and no tool here shows ${missing.join(' or ')}. Another server in the same client may.`}
         </p>
@@ -158,15 +159,14 @@ function Setup({ view, client, items }: { view: View; client?: string; items: It
 
 export function FlowTab({ view }: { view: View }): ReactNode {
   const setups = useMemo(() => {
-    // The servers of one client share a model. Any other stands alone.
-    const groups = new Map<unknown, Item[]>();
-    for (const item of itemsOf(view).filter(({ noun }) => noun === 'tool')) {
-      const owner = item.server.client ?? item.server;
-      if (!groups.get(owner)?.push(item)) groups.set(owner, [item]);
-    }
-    const partsOf = (items: Item[]): number =>
-      ROLE_NAMES.filter((role) => items.some(({ capabilities }) => capabilities.includes(role))).length;
-    return [...groups.values()].sort((a, b) => partsOf(b) - partsOf(a));
+    const tools = groupBy(
+      itemsOf(view).filter(({ noun }) => noun === 'tool'),
+      ({ server }) => server,
+    );
+    return setupsOf(view)
+      .sort((a, b) => Number(hasWholeChain(b)) - Number(hasWholeChain(a)))
+      .map((servers) => servers.flatMap((server) => tools.get(server) ?? []))
+      .filter((items) => items.length > 0);
   }, [view]);
   if (setups.length === 0) {
     return (

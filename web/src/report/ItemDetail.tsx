@@ -93,7 +93,7 @@ export function ItemDetail({ id, item }: { id: string; item: Item }): ReactNode 
       <header className="stack tight">
         <p className="kicker">
           <span>
-            {item.noun === 'server' ? 'Instructions' : capitalised(item.noun)} from <Name text={item.server.name} />
+            {item.noun === 'server' ? 'Instructions' : capitalised(item.noun)} from <Name text={item.serverLabel} />
           </span>
         </p>
         <h3 className={item.noun === 'server' ? 'display' : 'item-name'}>

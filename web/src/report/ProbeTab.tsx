@@ -4,6 +4,7 @@ import type { ProbeResult } from '../../../src/model/probe.js';
 import type { ServerReport } from '../../../src/model/report.js';
 import { Link } from '../lib/router.js';
 import { useSession } from '../lib/session.js';
+import { Advice } from '../parts/Advice.js';
 import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
 import { SeverityLabel } from '../parts/Severity.js';
@@ -92,9 +93,7 @@ function notesOf({ probes, probeRun }: ServerReport): string[] {
     ...(probes.some(({ blind }) => blind !== undefined)
       ? ["Read: the canary's secret came back in the tool's answer. Blind: the canary only saw the connection"]
       : []),
-    ...[...casesByReason].map(([reason, cases]) =>
-      `No result for ${[...cases].join(', ')}: ${reason}`.replace('--slow-limit is 0', 'it was switched off'),
-    ),
+    ...[...casesByReason].map(([reason, cases]) => `No result for ${[...cases].join(', ')}: ${reason}`),
     ...(probeRun?.notes ?? []),
   ];
 }
@@ -132,7 +131,7 @@ function ServerProbe({ view, server }: { view: View; server: ServerReport }): Re
           <h3 className="label">About this run</h3>
           {inOrder(notesOf(server), (note) => (
             <small>
-              <Message text={note} />
+              <Advice text={note} />
             </small>
           ))}
         </section>
@@ -155,7 +154,7 @@ export function ProbeTab({ view }: { view: View }): ReactNode {
       {isLab ? (
         <LabButton variant="fetcher" label="Probe the lab's fetcher" look="primary" />
       ) : (
-        <button type="button" className="button primary" onClick={() => startAgain('/probe', view.report)}>
+        <button type="button" className="button primary" onClick={() => startAgain(view.id, 'probe')}>
           Set up a probe
         </button>
       )}

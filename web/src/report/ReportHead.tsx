@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Report } from '../../../src/model/report.js';
 import type { AuditSummary, HistoryListing } from '../../../src/ui/protocol.js';
-import { useLoad } from '../lib/api.js';
-import { counted, momentOf, titleOf } from '../lib/format.js';
+import { useAction, useLoad } from '../lib/api.js';
+import { counted, dateOf, titleOf } from '../lib/format.js';
 import { comparePath, Link, navigate } from '../lib/router.js';
 import { DeleteButton } from '../parts/DeleteButton.js';
 import { Icon } from '../parts/Icon.js';
-import { PageTitle } from '../parts/States.js';
+import { PageTitle, Problem } from '../parts/States.js';
 import { Name, plain } from '../parts/Text.js';
 import { startAgain } from './again.js';
 import { ExportMenu } from './ExportMenu.js';
@@ -27,11 +27,12 @@ function contentsOf({ servers }: Report): string {
 }
 
 function PreviousLink({ summary }: { summary: AuditSummary }): ReactNode {
-  const names = new Set(summary.servers.map(({ name }) => name));
-  const previous = useLoad<HistoryListing>('/audits').data?.audits.find(
-    ({ createdAt, kind, servers }) =>
-      createdAt < summary.createdAt && kind === summary.kind && servers.some(({ name }) => names.has(name)),
-  );
+  const audits = useLoad<HistoryListing>('/audits').data?.audits ?? [];
+  const position = audits.findIndex(({ id }) => id === summary.id);
+  const keys = new Set(audits[position]?.servers.map(({ key }) => key));
+  const previous = audits
+    .slice(position + 1)
+    .find(({ kind, servers }) => kind === summary.kind && servers.some(({ key }) => keys.has(key)));
   return (
     previous && (
       <Link className="button" to={comparePath(previous.id, summary.id)}>
@@ -41,8 +42,14 @@ function PreviousLink({ summary }: { summary: AuditSummary }): ReactNode {
   );
 }
 
-export function ReportHead({ summary, view }: { summary: AuditSummary; view: View }): ReactNode {
-  const { report } = view;
+function skipToResults(): void {
+  const first = (selector: string): HTMLElement | null => document.querySelector(`.report ${selector}`);
+  (first('.rows a[tabindex="0"]') ?? first(':is(a, button, [tabindex="0"])'))?.focus();
+}
+
+export function ReportHead({ view }: { view: View }): ReactNode {
+  const { summary, report } = view;
+  const again = useAction();
   const only = report.servers.length === 1 ? report.servers[0] : undefined;
   const title = plain(titleOf(summary), 80);
   const wasRead = summary.score !== null || !summary.hasGaps || report.servers.length > 1;
@@ -54,10 +61,13 @@ export function ReportHead({ summary, view }: { summary: AuditSummary; view: Vie
           <span className="subject">
             {isProbe ? 'Probe' : 'Audit'} of <bdi>{title}</bdi>
           </span>{' '}
-          {verdictOf(summary, view)}
+          {verdictOf(view)}
         </PageTitle>
+        <button type="button" className="button beacon skip" onClick={skipToResults}>
+          Skip to the results
+        </button>
         <p className="report-facts">
-          <span>{momentOf(summary.createdAt)}</span>
+          <span>{dateOf(summary)}</span>
           <span>{contentsOf(report)}</span>
           {only && (
             <code className="one-line" title={plain(only.source, 2_000)}>
@@ -66,18 +76,19 @@ export function ReportHead({ summary, view }: { summary: AuditSummary; view: Vie
           )}
         </p>
       </div>
-      <ScoreCard summary={summary} view={view} />
+      <ScoreCard view={view} />
       <div className="actions">
         <ExportMenu summary={summary} isMain={wasRead} />
         <button
           type="button"
           className={wasRead ? 'button' : 'button beacon'}
-          onClick={() => startAgain(isProbe ? '/probe' : '/', report)}
+          onClick={() => again.run(() => startAgain(summary.id, summary.kind))}
         >
           <Icon name="repeat" /> Run again
         </button>
         <DeleteButton id={summary.id} label={title} onDeleted={() => navigate('/history', { replace: true })} />
         <PreviousLink summary={summary} />
+        <Problem text={again.problem} />
       </div>
     </div>
   );

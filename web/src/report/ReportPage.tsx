@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Report } from '../../../src/model/report.js';
 import { isUnfinished } from '../../../src/model/summary.js';
 import type { OpenedAudit } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
-import { numberOf } from '../lib/format.js';
-import { auditPath, Link } from '../lib/router.js';
+import { distinctLabels, numberOf } from '../lib/format.js';
+import { lastVisitTo, useKeptPlace } from '../lib/place.js';
+import { auditPath, Link, withQuery } from '../lib/router.js';
 import { Advice } from '../parts/Advice.js';
 import { inOrder } from '../parts/in-order.js';
 import { Notice, Pending } from '../parts/States.js';
@@ -32,27 +32,29 @@ type Tab = keyof typeof TABS;
 /** The first is the one that a report opens on. */
 function tabsOf({ summary, report }: OpenedAudit): Tab[] {
   if (summary.kind === 'probe') return ['probe', 'findings', 'catalog', 'servers'];
-  const hasReview = report.servers.some(({ review }) => review);
+  const hasReview = report.servers.some(({ score }) => score !== null);
   return ['findings', 'catalog', 'flow', 'probe', ...(hasReview ? (['review'] as const) : []), 'servers'];
 }
 
 const GAPS_SHOWN = 3;
 
-function gapsOf({ servers, files = [], notices = [] }: Report): { name?: string; problem: string }[] {
+function gapsOf({ report: { servers, files = [], notices = [] }, labels }: View): { name?: string; problem: string }[] {
   return [
-    ...servers.filter(isUnfinished).map(({ name, status, problem, review }) => ({
-      name,
-      problem: status === 'audited' ? `the LLM review is incomplete: ${review?.problem}` : (problem ?? status),
-    })),
+    ...servers.flatMap((server, at) => {
+      const { status, problem = status, review } = server;
+      const why = status === 'audited' ? `the LLM review is incomplete: ${review?.problem}` : problem;
+      return isUnfinished(server) ? { name: labels[at], problem: why } : [];
+    }),
     ...files.flatMap(({ status, path, problem }) =>
       status === 'failed' ? { name: path, problem: problem ?? status } : [],
     ),
+    ...servers.flatMap(({ notes = [] }, at) => notes.map((problem) => ({ name: labels[at], problem }))),
     ...notices.map((problem) => ({ problem })),
   ];
 }
 
 function Gaps({ view }: { view: View }): ReactNode {
-  const gaps = gapsOf(view.report);
+  const gaps = gapsOf(view);
   if (gaps.length === 0) return null;
   return (
     <Notice>
@@ -73,21 +75,41 @@ function Gaps({ view }: { view: View }): ReactNode {
   );
 }
 
-function Opened({ opened, wanted }: { opened: OpenedAudit; wanted?: string }): ReactNode {
+function Opened({
+  opened,
+  wanted,
+  reload,
+}: { opened: OpenedAudit; wanted?: string } & Pick<View, 'reload'>): ReactNode {
   const { summary, report, unsaved } = opened;
-  const view = useMemo(() => ({ id: summary.id, report, entries: entriesOf(report) }), [summary.id, report]);
+  const view = useMemo(
+    () => ({
+      id: summary.id,
+      summary,
+      report,
+      entries: entriesOf(report),
+      labels: distinctLabels(summary.servers),
+      reload,
+    }),
+    [summary, report, reload],
+  );
   const tabs = tabsOf(opened);
   const tab = tabs.find((one) => one === wanted) ?? (tabs[0] as Tab);
   const [label, Content] = TABS[tab];
+  const pathOf = (one: Tab): string => `${auditPath(view.id)}/${one}`;
+  useKeptPlace(pathOf(tab));
   const counts: Partial<Record<Tab, number>> = { findings: view.entries.length, servers: report.servers.length };
   return (
     <>
       <div className="night">
         <div className="wrap">
-          <ReportHead summary={summary} view={view} />
+          <ReportHead view={view} />
           <nav className="tabs" aria-label="Report">
             {tabs.map((one) => (
-              <Link key={one} to={`${auditPath(view.id)}/${one}`} aria-current={one === tab && 'page'}>
+              <Link
+                key={one}
+                to={one === tab ? withQuery({}) : lastVisitTo(pathOf(one))}
+                aria-current={one === tab && 'page'}
+              >
                 {TABS[one][0]} {counts[one] !== undefined && <small>{numberOf(counts[one])}</small>}
               </Link>
             ))}
@@ -112,5 +134,5 @@ function Opened({ opened, wanted }: { opened: OpenedAudit; wanted?: string }): R
 export function ReportPage({ id, tab }: { id: string; tab?: string }): ReactNode {
   const loaded = useLoad<OpenedAudit>(`/audits/${id}`);
   if (!loaded.data) return <Pending loaded={loaded} failure="This audit cannot be opened" />;
-  return <Opened opened={loaded.data} wanted={tab} />;
+  return <Opened opened={loaded.data} wanted={tab} reload={loaded.reload} />;
 }

@@ -10,6 +10,7 @@ import { Notice } from '../parts/States.js';
 import { FullText, Message, Name } from '../parts/Text.js';
 import { findingPath, type View } from './entries.js';
 import { FindingRow } from './FindingRow.js';
+import { ReviewPreview } from './ReviewPreview.js';
 
 function ServerReview({ view, server, review }: { view: View; server: ServerReport; review: Review }): ReactNode {
   const comments = new Map(review.comments.map(({ fingerprint, comment }) => [fingerprint, comment]));
@@ -81,7 +82,7 @@ export function ReviewTab({ view }: { view: View }): ReactNode {
         The text that the model read may have been written to fool it, so it can add findings but never remove or lower
         a rule's.
       </p>
-      <Growing items={view.report.servers} onScroll>
+      <Growing items={view.report.servers.filter(({ review }) => review)}>
         {(shown) =>
           inOrder(
             shown,
@@ -89,6 +90,7 @@ export function ReviewTab({ view }: { view: View }): ReactNode {
           )
         }
       </Growing>
+      <ReviewPreview view={view} />
     </>
   );
 }

@@ -8,11 +8,19 @@ import { Growing } from '../parts/Growing.js';
 import { inOrder } from '../parts/in-order.js';
 import { Counts, Score } from '../parts/Severity.js';
 import { Notice } from '../parts/States.js';
-import { Message, Name } from '../parts/Text.js';
+import { Name } from '../parts/Text.js';
 import { STATUSES } from '../run/Steps.js';
 import type { View } from './entries.js';
 
-function ServerRow({ id, server, position }: { id: string; server: ServerReport; position: number }): ReactNode {
+function ServerRow({
+  view: { id, summary },
+  server,
+  position,
+}: {
+  view: View;
+  server: ServerReport;
+  position: number;
+}): ReactNode {
   const { name, client, transport, protocolVersion, location, status, problem, findings } = server;
   const facts = [
     STATUSES[status],
@@ -39,6 +47,11 @@ function ServerRow({ id, server, position }: { id: string; server: ServerReport;
             <Advice text={problem} />
           </p>
         )}
+        {inOrder(server.notes ?? [], (note) => (
+          <small>
+            <Advice text={note} />
+          </small>
+        ))}
       </div>
       <div className="server-links">
         {findings.length > 0 && (
@@ -46,18 +59,19 @@ function ServerRow({ id, server, position }: { id: string; server: ServerReport;
             <Counts counts={countBySeverity(findings)} />
           </Link>
         )}
-        <Link to={`/history?${new URLSearchParams({ server: name })}`}>Trend</Link>
+        <Link to={`/history?${new URLSearchParams({ server: summary.servers[position]?.key ?? name })}`}>Trend</Link>
       </div>
     </li>
   );
 }
 
-export function ServersTab({ view: { id, report } }: { view: View }): ReactNode {
+export function ServersTab({ view }: { view: View }): ReactNode {
+  const { report } = view;
   return (
     <>
       {inOrder(report.notices ?? [], (notice) => (
         <Notice>
-          <Message text={notice} />
+          <Advice text={notice} />
         </Notice>
       ))}
       <Growing items={report.servers}>
@@ -65,12 +79,25 @@ export function ServersTab({ view: { id, report } }: { view: View }): ReactNode 
           shown.length > 0 && (
             <ul className="panel servers">
               {inOrder(shown, (server, at) => (
-                <ServerRow id={id} server={server} position={at} />
+                <ServerRow view={view} server={server} position={at} />
               ))}
             </ul>
           )
         }
       </Growing>
+      {report.applied && (
+        <p className="muted">
+          Lock:{' '}
+          <code>
+            <Name text={report.applied.lock ?? 'none'} />
+          </code>{' '}
+          · Config:{' '}
+          <code>
+            <Name text={report.applied.config ?? 'none'} />
+          </code>
+          {report.applied.userPins && ' · Compared with your own pins too'}
+        </p>
+      )}
       <FilesTried files={report.files ?? []} />
     </>
   );

@@ -3,14 +3,16 @@ import type { Finding } from '../../../src/model/report.js';
 import { SCORE_BANDS } from '../../../src/model/score.js';
 import { atLeast } from '../../../src/model/severity.js';
 import { standing } from '../../../src/model/summary.js';
-import type { AuditSummary } from '../../../src/ui/protocol.js';
-import { bandOf, counted, toneOf } from '../lib/format.js';
-import { Link } from '../lib/router.js';
-import { Name } from '../parts/Text.js';
+import { bandOf, counted, isInDoubt, toneOf } from '../lib/format.js';
+import { auditPath, Link } from '../lib/router.js';
+import { Name, plain } from '../parts/Text.js';
 import { findingPath, type View } from './entries.js';
+import { hasWholeChain, setupsOf } from './items.js';
 
 /** The result in one sentence. It never calls clean what was not read. */
-export function verdictOf({ kind, score, hasGaps }: AuditSummary, { report, entries }: View): string {
+export function verdictOf(view: View): string {
+  const { report, entries } = view;
+  const { kind, score, hasGaps, inconclusive, llmScore } = view.summary;
   const findings = standing(entries.map(({ finding }) => finding));
   const has = (test: (finding: Finding) => boolean): boolean => findings.some(test);
   if (has(({ kind, severity, origin }) => kind === 'attack' && origin !== 'llm' && atLeast(severity, 'high'))) {
@@ -21,12 +23,17 @@ export function verdictOf({ kind, score, hasGaps }: AuditSummary, { report, entr
   if (has(({ rule }) => rule === 'ssrf')) return 'A tool can be turned on its own network.';
   if (has(({ kind }) => kind === 'attack')) return 'Some wording needs a person to read it.';
   if (has(({ rule }) => rule === 'catalog-changed')) return 'Something has changed since it was pinned.';
+  if (inconclusive) return `Inconclusive: ${plain(inconclusive, 160)}.`;
+  if (score === null && report.servers.some(({ probeRun }) => probeRun))
+    return 'Inconclusive: the probe could not pass it.';
+  if (llmScore !== undefined) return `The rules found little, but the LLM rates it ${llmScore} of 10.`;
   if (score === null) return hasGaps ? 'No server could be read.' : 'The files look fine. No server was read.';
   if (has(({ kind, severity }) => kind === 'weakness' && atLeast(severity, 'medium'))) return 'There are flaws to fix.';
   if (has(({ rule }) => rule === 'toxic-flow')) return 'Together, these tools could leak private data.';
   if (hasGaps) return 'Not everything could be checked.';
   if (report.servers.some((server) => server.score === null)) return 'Nothing serious in what was read.';
   if (kind === 'probe') return 'Every address that was tested was refused.';
+  if (setupsOf(view).some(hasWholeChain)) return 'No attack found, but the three parts of a leak are here.';
   if (has(({ severity }) => atLeast(severity, 'medium'))) return 'No attack found, but the tools are powerful.';
   return score > 0 ? 'No attack found, only small things.' : 'No risk found.';
 }
@@ -46,7 +53,7 @@ function Reasons({ score, view }: { score: number; view: View }): ReactNode {
         <>
           The worst is{' '}
           <b>
-            <Name text={lead.server?.name ?? 'the setup as a whole'} length={40} />
+            <Name text={view.labels[Number(lead.serverKey)] ?? 'the setup as a whole'} length={40} />
           </b>
           .{' '}
         </>
@@ -59,10 +66,11 @@ function Reasons({ score, view }: { score: number; view: View }): ReactNode {
 
 const SCALE = ['low', 'medium', 'high', 'critical'] as const;
 
-export function ScoreCard({ summary: { score, hasGaps }, view }: { summary: AuditSummary; view: View }): ReactNode {
+export function ScoreCard({ view }: { view: View }): ReactNode {
+  const { score, llmScore } = view.summary;
   return (
     <section className="score-card" aria-label="Risk score">
-      <div className="score-figure" data-tone={toneOf(score, hasGaps)}>
+      <div className="score-figure" data-tone={toneOf(score, isInDoubt(view.summary))}>
         <b>{score?.toFixed(1) ?? '–'}</b>
         <span>{score === null ? 'no score' : 'risk, out of 10'}</span>
       </div>
@@ -75,6 +83,11 @@ export function ScoreCard({ summary: { score, hasGaps }, view }: { summary: Audi
         {score !== null && <i style={{ left: `${score * 10}%` }} />}
       </div>
       {score === null ? <p>What was not read is never scored as clean.</p> : <Reasons score={score} view={view} />}
+      {llmScore !== undefined && (
+        <Link className="tag llm" to={`${auditPath(view.id)}/review`}>
+          The LLM rates it {llmScore} of 10: read why
+        </Link>
+      )}
     </section>
   );
 }

@@ -1,15 +1,17 @@
-import type { Report } from '../../../src/model/report.js';
-import { navigate } from '../lib/router.js';
-import { fillDraft } from '../start/draft.js';
+import type { RunRequest } from '../../../src/ui/protocol.js';
+import { api } from '../lib/api.js';
+import { auditPath, navigate } from '../lib/router.js';
+import { type Draft, draftOf, editDraft, sentDrafts } from '../start/draft.js';
+import { startRun } from '../start/start-run.js';
 
-/** Opens a start page with the report's target filled in. Nothing starts from here: a report may be anyone's. */
-export function startAgain(page: '/' | '/probe', { servers }: Report): void {
-  const [server] = servers;
-  if (!server || server.transport === 'file') navigate(`${page}?from=files`);
-  else if (servers.length > 1 || (server.client && page === '/')) navigate(`${page}?from=machine`);
-  else {
-    const from = server.transport === 'stdio' ? 'command' : 'url';
-    fillDraft(from, server.source, server.name);
-    navigate(`${page}?from=${from}`);
-  }
+/**
+ * Opens a start page with the report's settings filled in. Only the lab, whose command is fixed, starts from here:
+ * a report may be anyone's.
+ */
+export async function startAgain(id: string, kind: RunRequest['kind'], edits: Partial<Draft> = {}): Promise<void> {
+  const setup = await api<RunRequest>(`${auditPath(id)}/setup`);
+  const { source } = setup;
+  if (source.from === 'lab') return startRun({ kind, source, llm: setup.llm && sentDrafts.has(id) });
+  editDraft({ ...(sentDrafts.get(id) ?? draftOf(setup)), ...edits });
+  navigate(`${kind === 'probe' ? '/probe' : '/'}?from=${source.from}`, { state: { isAgain: true } });
 }

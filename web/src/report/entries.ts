@@ -1,5 +1,6 @@
 import type { Finding, Report, ServerReport } from '../../../src/model/report.js';
 import { byImportance } from '../../../src/model/severity.js';
+import type { AuditSummary } from '../../../src/ui/protocol.js';
 import { auditPath } from '../lib/router.js';
 
 /** A finding with what the page needs around it. */
@@ -29,7 +30,12 @@ export function entriesOf(report: Report): Entry[] {
 export interface View {
   id: string;
   report: Report;
+  summary: AuditSummary;
   entries: Entry[];
+  /** What to call each of the report's servers, so that two of one name differ. */
+  labels: string[];
+  /** Loads the report again, after a change to it. */
+  reload(): Promise<void>;
 }
 
 /** The catalog page's key for the entry that a pointer leads into. */

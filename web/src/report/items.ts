@@ -1,3 +1,4 @@
+import { groupBy } from '../../../src/base/group.js';
 import { isObject } from '../../../src/base/object.js';
 import { LISTS, nameOf } from '../../../src/model/catalog.js';
 import type { Capability, ServerReport } from '../../../src/model/report.js';
@@ -23,23 +24,31 @@ export interface Item {
   noun: (typeof NOUNS)[keyof typeof NOUNS] | 'server';
   name: string;
   server: ServerReport;
+  serverLabel: string;
   pointer: string;
   value: unknown;
   capabilities: Capability[];
   entries: Entry[];
 }
 
-export function itemsOf({ report, entries }: View): Item[] {
-  const entriesAt = new Map<string, Entry[]>();
-  for (const entry of entries.filter(({ finding }) => finding.pointer)) {
-    const key = itemKey(entry.serverKey, entry.finding.pointer);
-    if (!entriesAt.get(key)?.push(entry)) entriesAt.set(key, [entry]);
-  }
+export function itemsOf({ report, entries, labels }: View): Item[] {
+  const placed = entries.filter(({ finding }) => finding.pointer);
+  const entriesAt = groupBy(placed, ({ serverKey, finding }) => itemKey(serverKey, finding.pointer));
   return report.servers.flatMap((server, position) => {
     function item(noun: Item['noun'], name: string, pointer: string, value: unknown): Item {
       const key = itemKey(String(position), pointer);
       const capabilities = server.capabilities?.[pointer] ?? [];
-      return { key, noun, name, server, pointer, value, capabilities, entries: entriesAt.get(key) ?? [] };
+      return {
+        key,
+        noun,
+        name,
+        server,
+        serverLabel: labels[position] ?? '',
+        pointer,
+        value,
+        capabilities,
+        entries: entriesAt.get(key) ?? [],
+      };
     }
     const listed = LISTS.flatMap((list) => {
       const values = server.catalog[list];
@@ -57,4 +66,16 @@ export function itemsOf({ report, entries }: View): Item[] {
 export function textOf(value: unknown, member: string): string | undefined {
   const text = isObject(value) ? value[member] : undefined;
   return typeof text === 'string' ? text : undefined;
+}
+
+export const CHAIN = ['untrusted-content', 'private-data', 'sends-out'] as const;
+
+/** The servers of one client share a model. Any other stands alone. */
+export function setupsOf({ report }: View): ServerReport[][] {
+  return [...groupBy(report.servers, (server) => server.client ?? server).values()];
+}
+
+export function hasWholeChain(servers: ServerReport[]): boolean {
+  const present = new Set(servers.flatMap(({ capabilities = {} }) => Object.values(capabilities).flat()));
+  return CHAIN.every((part) => present.has(part));
 }

@@ -82,7 +82,9 @@ export function ConfirmCommand({ question, answer, cancel }: Props<CommandQuesti
 }
 
 function ServerChoice({ server, position }: { server: ConsentRequest; position: number }): ReactNode {
-  const { name, client, location, transport, source, cwd, variables, files, headers } = server;
+  const { name, client, location, transport, source, cwd, files, headers } = server;
+  const values = new Map(Object.entries(server.values));
+  const variables = server.variables.map((one) => (values.has(one) ? `${one}=${values.get(one)}` : one));
   return (
     <div className="stack tight">
       <label htmlFor={`choice-${position}`}>

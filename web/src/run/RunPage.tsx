@@ -5,6 +5,7 @@ import { api, useAction } from '../lib/api.js';
 import { auditPath, navigate } from '../lib/router.js';
 import { FilesTried } from '../parts/Files.js';
 import { Failure, Loading, Problem, Sheet } from '../parts/States.js';
+import { sentDrafts } from '../start/draft.js';
 import { ChooseServers, ConfirmCommand, ConfirmProbe } from './Questions.js';
 import { Steps } from './Steps.js';
 
@@ -16,6 +17,8 @@ function useRun(id: string): { run?: RunView; problem?: string } {
     async function follow(): Promise<void> {
       for (let revision = -1; ; ) {
         const run = await api<RunView>(`/runs/${id}?after=${revision}`, { signal: stop.signal });
+        const draft = sentDrafts.get(id);
+        if (run.state === 'done' && draft) sentDrafts.set(run.auditId, draft);
         if (run.state === 'done') return navigate(auditPath(run.auditId), { replace: true });
         setState({ run });
         if (run.state === 'failed' || run.state === 'cancelled') return;
@@ -84,7 +87,12 @@ export function RunPage({ id }: { id: string }): ReactNode {
       {(run.state === 'working' || run.state === 'cancelling') && (
         <>
           <Steps steps={run.steps} />
-          <div className="actions pinned">{cancel}</div>
+          <div className="actions pinned">
+            {cancel}
+            {run.steps.some(({ phase }) => phase === 'reviewing') && (
+              <small>If only the LLM is left, the rules' report is kept.</small>
+            )}
+          </div>
         </>
       )}
       {run.state === 'cancelled' && <p>Everything that was started has been stopped.</p>}

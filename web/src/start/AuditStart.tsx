@@ -1,15 +1,17 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ChangeEvent, ReactNode, SubmitEvent } from 'react';
 import type { Source } from '../../../src/ui/protocol.js';
 import { useAction } from '../lib/api.js';
-import { setQuery } from '../lib/router.js';
+import { useKeptPlace } from '../lib/place.js';
 import { useSession } from '../lib/session.js';
+import { Advice } from '../parts/Advice.js';
 import { Icon } from '../parts/Icon.js';
+import { inOrder } from '../parts/in-order.js';
 import { PageTitle, Problem } from '../parts/States.js';
-import { Message, Name } from '../parts/Text.js';
+import { Name, plain } from '../parts/Text.js';
 import { Beam } from './Beam.js';
-import { liveSource, timeoutOf, useDraft } from './draft.js';
-import { Field, LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
-import { encodeFiles, useDrop } from './files.js';
+import { addFiles, bind, editDraft, liveSource, timeoutOf, useDraft } from './draft.js';
+import { Field, LiveFields, MoreOptions, SecretsNotice, Switch, useFormInView, useSourceChoice } from './Fields.js';
+import { encodeFiles } from './files.js';
 import { LabButton } from './LabButton.js';
 import { Recent } from './Recent.js';
 import { startRun } from './start-run.js';
@@ -28,53 +30,62 @@ function ReviewSwitch({ isOn, onSwitch }: { isOn: boolean; onSwitch(isOn: boolea
   return (
     <Switch label="Add an LLM's review" isOn={isOn} onSwitch={onSwitch} disabled={'problem' in reviewer}>
       {'problem' in reviewer ? (
-        <Message text={reviewer.problem} />
+        <Advice text={reviewer.problem} />
       ) : (
         <>
           Sends what the server lists, with secrets masked, to <code>{reviewer.model}</code> at{' '}
-          <code>{reviewer.endpoint}</code>.
+          <code>{reviewer.endpoint}</code>. To read the exact text first, leave this off and open the report's LLM
+          review tab.
         </>
       )}
     </Switch>
   );
 }
 
-function DropZone({
-  files,
-  isOver,
-  onFiles,
-}: {
-  files: File[];
-  isOver: boolean;
-  onFiles(files: File[]): void;
-}): ReactNode {
+function DropZone({ files }: { files: File[] }): ReactNode {
+  function choose({ target }: ChangeEvent<HTMLInputElement>): void {
+    addFiles([...(target.files ?? [])]);
+    target.value = '';
+  }
   return (
-    <label className="drop" data-over={isOver}>
-      <input type="file" multiple className="unseen" onChange={(event) => onFiles([...(event.target.files ?? [])])} />
-      <Icon name="file" />
-      <b>
-        {files.length > 0 ? <Name text={files.map(({ name }) => name).join(', ')} /> : 'Drop a file, or choose one'}
-      </b>
-      <small>A saved catalog, a client's config or an earlier report</small>
-    </label>
+    <>
+      <label className="drop">
+        <input type="file" multiple className="unseen" onChange={choose} />
+        <Icon name="file" />
+        <b>{files.length > 0 ? 'Drop another file, or choose one' : 'Drop a file, or choose one'}</b>
+        <small>A saved catalog, a client's config or an earlier report</small>
+      </label>
+      {inOrder(files, (file) => (
+        <p className="chosen-file">
+          <code className="one-line">
+            <Name text={file.name} />
+          </code>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Remove ${plain(file.name)}`}
+            onClick={() => editDraft({ files: files.filter((other) => other !== file) })}
+          >
+            <Icon name="close" />
+          </button>
+        </p>
+      ))}
+    </>
   );
 }
 
 export function AuditStart(): ReactNode {
   const [from, chooser] = useSourceChoice(SOURCES);
-  const [draft, edit] = useDraft();
-  const [files, setFiles] = useState<File[]>([]);
-  const [placeholders, setPlaceholders] = useState('');
-  const [llm, setLlm] = useState(false);
+  const draft = useDraft();
+  const { files, placeholders } = draft;
+  const llm = !('problem' in useSession().reviewer) && draft.llm;
   const action = useAction();
-  const isOver = useDrop((dropped) => {
-    setFiles(dropped);
-    setQuery({ from: 'files' });
-  });
+  const form = useFormInView();
+  useKeptPlace('/');
 
   async function sourceOf(): Promise<Source> {
     if (from === 'files') return { from, files: await encodeFiles(files), env: placeholders };
-    return from === 'machine' ? { from, env: placeholders } : liveSource(from, draft);
+    return from === 'machine' ? { from, env: placeholders } : liveSource(from);
   }
 
   function submit(event: SubmitEvent): void {
@@ -98,39 +109,39 @@ export function AuditStart(): ReactNode {
         </div>
       </div>
       <div className="wrap page two-columns">
-        <form className="stack" onSubmit={submit}>
+        <form ref={form} className="stack" onSubmit={submit}>
           <div className="form-head">
             <h2 className="display">Audit a server</h2>
             {chooser}
           </div>
           {(from === 'command' || from === 'url') && (
-            <LiveFields from={from} draft={draft} edit={edit} exampleUrl="https://mcp.example.com/mcp" />
+            <LiveFields from={from} exampleUrl="https://mcp.example.com/mcp" />
           )}
-          {from === 'files' && <DropZone files={files} isOver={isOver} onFiles={setFiles} />}
+          {from === 'files' && <DropZone files={files} />}
           {from === 'machine' && (
             <p>
               Reads the config files of the MCP clients on this machine, such as Claude, Cursor and VS Code. The servers
               of one client are also judged together: what one can read, another may be able to send.
             </p>
           )}
-          <MoreOptions from={from} draft={draft} edit={edit}>
+          <SecretsNotice from={from} />
+          <MoreOptions from={from}>
             {(from === 'files' || from === 'machine') && (
               <Field
                 label="Environment variables"
                 hint="For a config's placeholders. Never stored."
                 lines={2}
                 placeholder="NAME=value"
-                value={placeholders}
-                onEdit={setPlaceholders}
+                {...bind('placeholders')}
               />
             )}
             {from === 'url' && (
-              <Switch label="Sign in with OAuth" isOn={draft.login} onSwitch={(login) => edit({ login })}>
+              <Switch label="Sign in with OAuth" isOn={draft.login} onSwitch={(login) => editDraft({ login })}>
                 If the server asks for it.
               </Switch>
             )}
           </MoreOptions>
-          <ReviewSwitch isOn={llm} onSwitch={setLlm} />
+          <ReviewSwitch isOn={llm} onSwitch={(isOn) => editDraft({ llm: isOn })} />
           <Problem text={action.problem} />
           <div className="actions">
             <button type="submit" className="button primary" aria-busy={action.isBusy}>

@@ -1,6 +1,7 @@
-import { type ComponentProps, type ReactNode, useId, useState } from 'react';
+import { type ComponentProps, type ReactNode, type RefObject, useEffect, useId, useRef, useState } from 'react';
 import { setQuery, useAddress } from '../lib/router.js';
-import type { Draft, EditDraft } from './draft.js';
+import { Notice } from '../parts/States.js';
+import { bind, editDraft, useDraft } from './draft.js';
 
 // Spell checkers and form history would keep or send what is typed here.
 const PRIVATE = { autoComplete: 'off', autoCapitalize: 'off', autoCorrect: 'off', spellCheck: false } as const;
@@ -76,17 +77,36 @@ export function useSourceChoice<T extends string>(labels: Record<T, string>): [T
   return [chosen, chooser];
 }
 
-interface DraftProps {
-  from: string;
-  draft: Draft;
-  edit: EditDraft;
+/** Says why the form holds asterisks, or has lost its secrets. */
+export function SecretsNotice({ from }: { from: string }): ReactNode {
+  const draft = useDraft();
+  const fields = { command: [draft.command, draft.env], url: [draft.url, draft.headers] }[from] ?? [draft.placeholders];
+  const setAside = draft.setAside?.[from === 'url' ? 'headers' : 'env'];
+  if ([...fields, draft.args].some((text) => text.includes('***'))) {
+    return <Notice>Secrets are never stored. Type each key again in place of its asterisks.</Notice>;
+  }
+  if (!setAside || (from !== 'url' && from !== 'command')) return null;
+  return (
+    <Notice tone="info">
+      The {from === 'url' ? 'headers' : 'variables'} were for another server, so they were cleared.{' '}
+      <button type="button" className="link" onClick={() => editDraft({ ...draft.setAside, setAside: undefined })}>
+        Put them back
+      </button>
+    </Notice>
+  );
 }
 
-export function LiveFields({ from, draft, edit, exampleUrl }: DraftProps & { exampleUrl: string }): ReactNode {
-  const bind = (key: 'command' | 'env' | 'url' | 'headers'): Pick<FieldProps, 'value' | 'onEdit'> => ({
-    value: draft[key],
-    onEdit: (value) => edit({ [key]: value }),
-  });
+/** A form that the user was sent to, by a drop or by "Run again", comes into view. */
+export function useFormInView(): RefObject<HTMLFormElement | null> {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (history.state?.isAgain) form.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
+  return form;
+}
+
+export function LiveFields({ from, exampleUrl }: { from: string; exampleUrl: string }): ReactNode {
+  useDraft();
   const hint = 'One a line. They go to this server only, and are never stored.';
   return from === 'command' ? (
     <>
@@ -101,21 +121,20 @@ export function LiveFields({ from, draft, edit, exampleUrl }: DraftProps & { exa
   );
 }
 
-export function MoreOptions({ from, draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
+export function MoreOptions({ from, children }: { from: string; children?: ReactNode }): ReactNode {
+  const { name, cwd, timeout, placeholders, tools, args, publicHost } = useDraft();
   const isLive = from === 'command' || from === 'url';
-  const [wasFilled] = useState(isLive && draft.name + draft.cwd !== '');
+  const [wasFilled] = useState([name, cwd, timeout, placeholders, tools, args, publicHost].some(Boolean));
   return (
-    <details className="fold" open={wasFilled}>
+    // A browser cannot point at an invalid field while it is folded away.
+    <details
+      className="fold"
+      open={wasFilled}
+      onInvalid={({ currentTarget }) => currentTarget.setAttribute('open', '')}
+    >
       <summary>More options</summary>
       <div className="field-grid">
-        {isLive && (
-          <Field
-            label="Name"
-            hint="Audits of one name form a trend."
-            value={draft.name}
-            onEdit={(name) => edit({ name })}
-          />
-        )}
+        {isLive && <Field label="Name" hint="Audits of one name form a trend." {...bind('name')} />}
         <Field
           label="Timeout in seconds"
           hint="A first download can be slow."
@@ -123,17 +142,9 @@ export function MoreOptions({ from, draft, edit, children }: DraftProps & { chil
           min={1}
           max={3_600}
           placeholder="60"
-          value={draft.timeout}
-          onEdit={(timeout) => edit({ timeout })}
+          {...bind('timeout')}
         />
-        {from === 'command' && (
-          <Field
-            label="Working folder"
-            hint="Else where the UI was started."
-            value={draft.cwd}
-            onEdit={(cwd) => edit({ cwd })}
-          />
-        )}
+        {from === 'command' && <Field label="Working folder" hint="Else where the UI was started." {...bind('cwd')} />}
         {children}
       </div>
     </details>

@@ -1,23 +1,24 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ReactNode, SubmitEvent } from 'react';
 import { useAction } from '../lib/api.js';
+import { useKeptPlace } from '../lib/place.js';
 import { PageHead, Problem } from '../parts/States.js';
-import { liveSource, timeoutOf, useDraft } from './draft.js';
-import { Field, LiveFields, MoreOptions, Switch, useSourceChoice } from './Fields.js';
+import { bind, editDraft, liveSource, timeoutOf, useDraft } from './draft.js';
+import { Field, LiveFields, MoreOptions, SecretsNotice, Switch, useFormInView, useSourceChoice } from './Fields.js';
 import { LabButton } from './LabButton.js';
 import { startRun } from './start-run.js';
 
 export function ProbeStart(): ReactNode {
   const [from, chooser] = useSourceChoice({ command: 'Command', url: 'URL on this machine' });
-  const [draft, edit] = useDraft();
-  const [tools, setTools] = useState('');
-  const [publicHost, setPublicHost] = useState('');
-  const [slow, setSlow] = useState(false);
+  const draft = useDraft();
+  const { tools, args, publicHost, slow } = draft;
+  const form = useFormInView();
+  useKeptPlace('/probe');
   const action = useAction();
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const settings = { tools: tools.split(/[\s,]+/).filter(Boolean), publicHost, slow, ...timeoutOf(draft) };
-    void action.run(() => startRun({ kind: 'probe', source: liveSource(from, draft), ...settings }));
+    const settings = { tools: tools.split(/[\s,]+/).filter(Boolean), args, publicHost, slow, ...timeoutOf(draft) };
+    void action.run(() => startRun({ kind: 'probe', source: liveSource(from), ...settings }));
   }
 
   return (
@@ -30,27 +31,24 @@ export function ProbeStart(): ReactNode {
         <LabButton variant="fetcher" label="Probe the lab's fetcher" look="beacon" />
       </PageHead>
       <div className="wrap page two-columns">
-        <form className="stack" onSubmit={submit}>
+        <form ref={form} className="stack" onSubmit={submit}>
           <div className="form-head">
             <h2 className="display">Probe your server</h2>
             {chooser}
           </div>
-          <LiveFields from={from} draft={draft} edit={edit} exampleUrl="http://127.0.0.1:3000/mcp" />
-          <MoreOptions from={from} draft={draft} edit={edit}>
+          <LiveFields from={from} exampleUrl="http://127.0.0.1:3000/mcp" />
+          <SecretsNotice from={from} />
+          <MoreOptions from={from}>
+            <Field label="Only these tools" hint="Named tools are called even if they write." {...bind('tools')} />
+            <Field label="Allowed host" hint="For a server with an allowlist." {...bind('publicHost')} />
             <Field
-              label="Only these tools"
-              hint="Named tools are called even if they write."
-              value={tools}
-              onEdit={setTools}
-            />
-            <Field
-              label="Allowed host"
-              hint="For a server with an allowlist."
-              value={publicHost}
-              onEdit={setPublicHost}
+              label="Other arguments"
+              hint='JSON. "{url}" marks one that takes a URL.'
+              placeholder='{"method": "GET"}'
+              {...bind('args')}
             />
           </MoreOptions>
-          <Switch label="Also test a slow site" isOn={slow} onSwitch={setSlow}>
+          <Switch label="Also test a slow site" isOn={slow} onSwitch={(isOn) => editDraft({ slow: isOn })}>
             Shows whether a tool ever gives up. It can add 35 seconds.
           </Switch>
           <Problem text={action.problem} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { HistoryListing } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
-import { momentOf, titleOf } from '../lib/format.js';
+import { dateOf, isInDoubt, titleOf } from '../lib/format.js';
 import { auditPath, Link } from '../lib/router.js';
 import { Score } from '../parts/Severity.js';
 import { Name } from '../parts/Text.js';
@@ -25,13 +25,13 @@ export function Recent(): ReactNode {
         {audits?.slice(0, SHOWN).map((audit) => (
           <li key={audit.id}>
             <Link to={auditPath(audit.id)}>
-              <Score score={audit.score} hasGaps={audit.hasGaps} />
+              <Score score={audit.score} hasGaps={isInDoubt(audit)} />
               <b className="one-line">
                 <Name text={titleOf(audit)} />
               </b>
               <small>
                 {audit.kind === 'probe' && 'Probe, '}
-                {momentOf(audit.createdAt)}
+                {dateOf(audit)}
               </small>
             </Link>
           </li>
