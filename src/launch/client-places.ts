@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { CLIENTS, type Scope, splitPlace } from './clients.js';
+import { CLIENTS, type Scope } from './clients.js';
+import { splitPlace } from './place-patterns.js';
 
 export interface Machine {
   home?: string;
@@ -11,10 +12,12 @@ export interface Machine {
   systemRoot?: string;
 }
 
-/** Where a client may keep a file. A `*` in `segments` stands for part of a name. */
+/** Where a client may keep something. In `segments`, `*` stands for part of a name and `**` for folders. */
 export interface ClientPlace {
   client: string;
   scope: Scope;
+  /** A config file, or a folder of plugins or of skills. */
+  holds: 'config' | 'plugins' | 'skills';
   folder: string;
   segments: string[];
 }
@@ -41,15 +44,20 @@ export function clientPlaces(machine: Machine = {}): ClientPlace[] {
   };
   const systems = platform === 'win32' ? ['win32'] : ['unix', platform === 'darwin' ? 'darwin' : 'linux'];
 
-  return CLIENTS.flatMap(({ id: client, places }) =>
-    (Object.entries(places) as [Scope, string[]][]).flatMap(([scope, list]) =>
-      list.flatMap((place) => {
-        const { system, root, segments } = splitPlace(place, scope);
-        const folders = system && !systems.includes(system) ? [] : (roots[root] ?? [env[root.slice(1)]]);
-        return folders.flatMap((folder) =>
-          folder ? { client, scope, folder: path.resolve(cwd, folder), segments } : [],
-        );
-      }),
+  function resolve(client: string, holds: ClientPlace['holds'], place: string, given?: Scope): ClientPlace[] {
+    const { system, root, segments } = splitPlace(place, given);
+    const scope = given ?? (root === '.' ? 'project' : ['', 'PROGRAMS', 'DATA'].includes(root) ? 'system' : 'user');
+    const folders = system && !systems.includes(system) ? [] : (roots[root] ?? [env[root.slice(1)]]);
+    return folders.flatMap((folder) =>
+      folder ? { client, scope, holds, folder: path.resolve(cwd, folder), segments } : [],
+    );
+  }
+
+  return CLIENTS.flatMap(({ id, places, plugins = [], skills = [] }) => [
+    ...(Object.entries(places) as [Scope, string[]][]).flatMap(([scope, list]) =>
+      list.flatMap((place) => resolve(id, 'config', place, scope)),
     ),
-  );
+    ...plugins.flatMap((place) => resolve(id, 'plugins', place)),
+    ...skills.flatMap((place) => resolve(id, 'skills', place)),
+  ]);
 }

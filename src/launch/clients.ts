@@ -4,9 +4,12 @@ export interface Client {
   id: string;
   /**
    * A user or system place starts with a root that client-places.ts knows (`~`, `APP`, `XDG`), `$VARIABLE` or `/`, after an
-   * optional `platform:`. A project place is relative. `*` stands for part of a name.
+   * optional `platform:`. A project place is relative. `*` stands for part of a name, and `**` for up to three folders.
    */
   places: Partial<Record<Scope, string[]>>;
+  /** Folders of installed plugins or extensions, and of skills. Each starts with a root; `.` is the project. */
+  plugins?: string[];
+  skills?: string[];
   /** File names that say which client it is, wherever the file was copied to. */
   names?: string[];
   /** The key paths under which it keeps servers. `*` is a project's folder. */
@@ -25,6 +28,29 @@ function inExtension(id: string, file: string): string[] {
   return [...EDITORS, 'Cursor', 'Windsurf'].map((editor) => `APP/${editor}/User/globalStorage/${id}/settings/${file}`);
 }
 
+function inEach(folders: string[], ...files: string[]): string[] {
+  return folders.flatMap((folder) => files.map((file) => `${folder}/${file}`));
+}
+
+const CLAUDE_DESKTOP = ['APP/Claude', 'win32:LOCAL/Packages/Claude_*/LocalCache/Roaming/Claude'];
+const CLAUDE_CODE = ['~/.claude', '$CLAUDE_CONFIG_DIR'];
+const CLAUDE_CODE_MANAGED = [
+  'linux:/etc/claude-code',
+  'darwin:/Library/Application Support/ClaudeCode',
+  'win32:PROGRAMS/ClaudeCode',
+];
+const CODEX = ['~/.codex', '$CODEX_HOME'];
+const CONTINUE = ['~/.continue', '$CONTINUE_GLOBAL_DIR'];
+const CONTINUE_BLOCKS = [
+  'mcpServers/**/*.json',
+  ...inEach(['mcpServers/**', 'agents', 'assistants'], '*.yaml', '*.yml'),
+];
+const COPILOT = ['~/.copilot', '$COPILOT_HOME'];
+const DEVIN = ['unix:XDG/devin', 'win32:APP/devin'];
+const OPENCODE = ['XDG/opencode', '~/.opencode', '$OPENCODE_CONFIG_DIR'];
+const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
+const AMAZON_Q_FILES = ['mcp.json', 'default.json', 'cli-agents/*.json', 'agents/*.json'];
+
 /** For a file whose shape is a client config, but no one client's. */
 export const GENERIC: Client = {
   id: 'generic',
@@ -36,58 +62,91 @@ export const GENERIC: Client = {
 export const CLIENTS: Client[] = [
   {
     id: 'claude-desktop',
-    places: {
-      user: [
-        'APP/Claude/claude_desktop_config.json',
-        'win32:LOCAL/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json',
-      ],
-    },
-    names: ['claude_desktop_config.json'],
+    places: { user: inEach(CLAUDE_DESKTOP, 'claude_desktop_config.json') },
+    plugins: inEach(CLAUDE_DESKTOP, 'Claude Extensions'),
+    names: ['claude_desktop_config.json', '*.mcpb', '*.dxt'],
     sections: USUAL,
   },
   {
     id: 'goose',
     places: {
-      user: ['unix:XDG/goose/config.yaml', 'win32:APP/Block/goose/config/config.yaml'],
+      user: inEach(['unix:XDG/goose', 'win32:APP/Block/goose/config', '$GOOSE_PATH_ROOT/config'], 'config.yaml'),
       project: ['.agents/plugins/*/.mcp.json'],
     },
+    plugins: ['~/.agents/plugins'],
+    skills: inEach(['XDG/goose', 'XDG/agents', './.goose'], 'skills'),
     sections: [['extensions']],
   },
   {
     id: 'claude-code',
     places: {
       user: [
-        '~/.claude.json',
-        '~/.claude/settings.json',
-        '~/.claude/settings.local.json',
-        '$CLAUDE_CONFIG_DIR/.claude.json',
-        '$CLAUDE_CONFIG_DIR/settings.json',
+        ...inEach(['~', '$CLAUDE_CONFIG_DIR'], '.claude.json'),
+        ...inEach(CLAUDE_CODE, 'settings.json', 'settings.local.json', 'agents/**/*.md'),
       ],
-      project: ['.mcp.json', '.claude/settings.json', '.claude/settings.local.json'],
-      system: ['managed-mcp.json', 'managed-settings.json', 'managed-settings.d/*.json'].flatMap((file) => [
-        `linux:/etc/claude-code/${file}`,
-        `darwin:/Library/Application Support/ClaudeCode/${file}`,
-        `win32:PROGRAMS/ClaudeCode/${file}`,
-      ]),
+      project: [
+        '.mcp.json',
+        ...inEach(['.claude'], 'settings.json', 'settings.local.json', 'agents/**/*.md'),
+        ...inEach(['.claude-plugin'], 'plugin.json', 'marketplace.json'),
+      ],
+      system: inEach(CLAUDE_CODE_MANAGED, 'managed-mcp.json', 'managed-settings.json', 'managed-settings.d/*.json'),
     },
+    plugins: inEach(CLAUDE_CODE, 'plugins'),
+    skills: [...inEach([...CLAUDE_CODE, './.claude'], 'skills'), ...inEach(CLAUDE_CODE_MANAGED, '.claude/skills')],
     names: ['managed-mcp.json', 'managed-settings.json'],
     sections: [['mcpServers'], ['projects', '*', 'mcpServers'], ['managedMcpServers']],
     expands: 'braces',
   },
-  { id: 'cursor', places: { user: ['~/.cursor/mcp.json'], project: ['.cursor/mcp.json'] }, sections: USUAL },
+  {
+    id: 'cursor',
+    places: { user: ['~/.cursor/mcp.json'], project: ['.cursor/mcp.json'] },
+    plugins: ['~/.cursor/plugins'],
+    skills: inEach(['~/.cursor', './.cursor'], 'skills'),
+    sections: USUAL,
+  },
   {
     id: 'vscode',
     places: {
-      user: EDITORS.flatMap((editor) =>
-        ['mcp.json', 'settings.json', 'profiles/*/mcp.json'].map((file) => `APP/${editor}/User/${file}`),
+      user: inEach(
+        EDITORS.map((editor) => `APP/${editor}/User`),
+        'mcp.json',
+        'settings.json',
+        'profiles/*/mcp.json',
       ),
-      project: ['.vscode/mcp.json', '.vscode/settings.json'],
+      project: [
+        ...inEach(['.vscode'], 'mcp.json', 'settings.json'),
+        ...inEach(['.devcontainer', '.devcontainer/*'], 'devcontainer.json'),
+        '.devcontainer.json',
+        '*.code-workspace',
+      ],
     },
-    sections: [['servers'], ['mcp', 'servers'], ['mcp.servers']],
+    names: ['devcontainer.json'],
+    sections: [
+      ['servers'],
+      ...[[], ['settings'], ['customizations', 'vscode'], ['customizations', 'vscode', 'settings']].flatMap((above) => [
+        [...above, 'mcp', 'servers'],
+        [...above, 'mcp.servers'],
+      ]),
+    ],
+  },
+  {
+    id: 'copilot',
+    places: {
+      user: inEach(COPILOT, 'mcp-config.json', 'agents/*.md'),
+      project: inEach(['.github'], 'mcp.json', 'agents/*.md'),
+    },
+    plugins: inEach(COPILOT, 'installed-plugins'),
+    skills: inEach([...COPILOT, './.github'], 'skills'),
+    sections: [['mcpServers'], ['mcp-servers']],
+    expands: 'braces',
   },
   {
     id: 'windsurf',
-    places: { user: ['~/.codeium/windsurf/mcp_config.json'] },
+    places: {
+      user: inEach(['~/.codeium/windsurf', '~/.codeium', ...DEVIN], 'mcp_config.json'),
+      project: inEach(['.devin'], 'mcp_config.json', 'mcp_config.local.json'),
+    },
+    skills: inEach(['~/.codeium/windsurf', ...DEVIN, './.windsurf', './.devin'], 'skills'),
     names: ['mcp_config.json'],
     sections: USUAL,
   },
@@ -99,24 +158,30 @@ export const CLIENTS: Client[] = [
   {
     id: 'gemini-cli',
     places: {
-      user: ['~/.gemini/settings.json'],
-      project: ['.gemini/settings.json'],
-      system: ['settings.json', 'system-defaults.json'].flatMap((file) => [
-        `linux:/etc/gemini-cli/${file}`,
-        `darwin:/Library/Application Support/GeminiCli/${file}`,
-        `win32:DATA/gemini-cli/${file}`,
-      ]),
+      user: inEach(['~/.gemini'], 'settings.json', 'agents/*.md'),
+      project: inEach(['.gemini'], 'settings.json', 'agents/*.md'),
+      system: inEach(
+        ['linux:/etc/gemini-cli', 'darwin:/Library/Application Support/GeminiCli', 'win32:DATA/gemini-cli'],
+        'settings.json',
+        'system-defaults.json',
+      ),
     },
+    plugins: inEach(['~/.gemini', './.gemini'], 'extensions'),
+    skills: inEach(['~/.gemini', './.gemini'], 'skills'),
+    names: ['gemini-extension.json'],
     sections: USUAL,
     expands: 'bare',
   },
   {
     id: 'codex',
     places: {
-      user: ['~/.codex', '$CODEX_HOME'].flatMap((folder) => [`${folder}/config.toml`, `${folder}/*.config.toml`]),
+      user: inEach(CODEX, 'config.toml', '*.config.toml'),
       project: ['.codex/config.toml'],
       system: ['unix:/etc/codex/config.toml', 'win32:DATA/OpenAI/Codex/config.toml'],
     },
+    plugins: inEach(CODEX, 'plugins'),
+    // Most other clients read .agents/skills too.
+    skills: inEach([...CODEX, './.codex', '~/.agents', './.agents', 'unix:/etc/codex'], 'skills'),
     sections: [['mcp_servers']],
   },
   {
@@ -124,9 +189,11 @@ export const CLIENTS: Client[] = [
     places: {
       user: [
         ...inExtension('saoudrizwan.claude-dev', 'cline_mcp_settings.json'),
-        '~/.cline/data/settings/cline_mcp_settings.json',
+        ...inEach(['~/.cline/data', '$CLINE_DIR/data', '$CLINE_DATA_DIR'], 'settings/cline_mcp_settings.json'),
+        '$CLINE_MCP_SETTINGS_PATH',
       ],
     },
+    skills: inEach(['~/.cline', './.cline', './.clinerules'], 'skills'),
     names: ['cline_mcp_settings.json'],
     sections: USUAL,
     untypedUrl: 'sse',
@@ -134,79 +201,48 @@ export const CLIENTS: Client[] = [
   {
     id: 'roo',
     places: { user: inExtension('rooveterinaryinc.roo-cline', 'mcp_settings.json'), project: ['.roo/mcp.json'] },
+    skills: inEach(['~/.roo', './.roo'], 'skills'),
     names: ['mcp_settings.json'],
     sections: USUAL,
   },
   {
     id: 'continue',
     places: {
-      user: ['config.yaml', 'mcpServers/*.yaml', 'mcpServers/*.yml', 'mcpServers/*.json'].map(
-        (file) => `~/.continue/${file}`,
-      ),
-      project: ['yaml', 'yml', 'json'].map((extension) => `.continue/mcpServers/*.${extension}`),
+      user: inEach(CONTINUE, 'config.yaml', 'config.json', ...CONTINUE_BLOCKS),
+      project: inEach(['.continue'], ...CONTINUE_BLOCKS),
     },
-    sections: USUAL,
+    skills: inEach([...CONTINUE, './.continue'], 'skills'),
+    sections: [['mcpServers'], ['experimental', 'modelContextProtocolServers']],
   },
   {
     id: 'opencode',
     places: {
-      user: ['XDG/opencode/opencode.json', 'XDG/opencode/opencode.jsonc', '$OPENCODE_CONFIG'],
-      project: ['opencode.json', 'opencode.jsonc'],
+      user: [...inEach(OPENCODE, ...OPENCODE_FILES), 'XDG/opencode/config.json', '$OPENCODE_CONFIG'],
+      project: [...OPENCODE_FILES, ...inEach(['.opencode'], ...OPENCODE_FILES)],
+      system: inEach(
+        ['linux:/etc/opencode', 'darwin:/Library/Application Support/opencode', 'win32:DATA/opencode'],
+        ...OPENCODE_FILES,
+      ),
     },
+    skills: inEach([...OPENCODE, './.opencode'], 'skills', 'skill'),
     sections: [['mcp']],
   },
   {
     id: 'kiro',
-    places: { user: ['~/.kiro/settings/mcp.json'], project: ['.kiro/settings/mcp.json'] },
+    places: {
+      user: inEach(['~/.kiro'], 'settings/mcp.json', 'agents/*.json'),
+      project: inEach(['.kiro'], 'settings/mcp.json', 'agents/*.json'),
+    },
+    skills: inEach(['~/.kiro', './.kiro'], 'skills'),
     sections: USUAL,
     expands: 'braces',
   },
   {
     id: 'amazon-q',
     places: {
-      user: ['mcp.json', 'cli-agents/*.json', 'agents/default.json'].map((file) => `~/.aws/amazonq/${file}`),
-      project: ['.amazonq/mcp.json', '.amazonq/cli-agents/*.json', '.amazonq/agents/default.json'],
+      user: inEach(['~/.aws/amazonq'], ...AMAZON_Q_FILES),
+      project: [...inEach(['.amazonq'], ...AMAZON_Q_FILES), '.aws/amazonq/cli-agents/*.json'],
     },
     sections: USUAL,
   },
 ];
-
-export function splitPlace(place: string, scope: Scope): { system?: string; root: string; segments: string[] } {
-  const [, system, rest = ''] = /^(?:(\w+):)?(.*)$/.exec(place) ?? [];
-  const [root = '', ...segments] = (scope === 'project' ? `./${rest}` : rest).split('/');
-  return { system, root, segments };
-}
-
-/** Letter case is ignored, as on macOS and Windows. */
-export function matchesName(pattern: string, name: string): boolean {
-  const [start = '', end] = pattern.toLowerCase().split('*');
-  const lower = name.toLowerCase();
-  return end === undefined ? lower === start : lower.startsWith(start) && lower.slice(start.length).endsWith(end);
-}
-
-export interface Recognised {
-  client: Client;
-  scope: Scope | undefined;
-  /** How many of the path's last segments the place accounts for. */
-  depth: number;
-}
-
-const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
-  .flatMap((client) => [
-    ...(['project', 'user', 'system'] as const).flatMap((scope) =>
-      (client.places[scope] ?? [])
-        .filter((place) => !place.startsWith('$'))
-        .map((place) => ({ client, scope, segments: splitPlace(place, scope).segments })),
-    ),
-    ...(client.names ?? []).map((name) => ({ client, scope: undefined, segments: [name] })),
-  ])
-  .map((ending) => ({ ...ending, depth: ending.segments.length }))
-  .sort((a, b) => b.depth - a.depth);
-
-/** The place that accounts for most of a path. Where a user's and a project's end alike, it is the project's. */
-export function recognise(file: string): Recognised | undefined {
-  const names = file.split(/[\\/]+/);
-  return ENDINGS.find(({ segments, depth }) =>
-    segments.every((pattern, index) => matchesName(pattern, names.at(index - depth) ?? '')),
-  );
-}

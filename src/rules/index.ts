@@ -2,9 +2,10 @@ import { configGroup } from './config/index.js';
 import { connectionGroup } from './connection/index.js';
 import { attackGroup, surfaceGroup } from './judge-catalog.js';
 import { pinGroup } from './pins/index.js';
+import { policyGroup } from './policy/index.js';
 import { imdsGroup } from './probe/imds.js';
 import { probeGroup } from './probe/index.js';
-import { reviewRules } from './review/index.js';
+import { reviewGroup } from './review/index.js';
 import type { RuleInfo } from './rule.js';
 import { setupGroup } from './setup/index.js';
 
@@ -15,9 +16,10 @@ export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
   configGroup,
   setupGroup,
   pinGroup,
+  policyGroup,
   probeGroup,
   imdsGroup,
-  { title: 'LLM review', rules: reviewRules },
+  reviewGroup,
 ];
 
 export const allRules: RuleInfo[] = RULE_GROUPS.flatMap(({ rules }) => rules);

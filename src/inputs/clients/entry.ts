@@ -59,4 +59,6 @@ export interface ClientConfig {
   servers: ServerEntry[];
   /** One for each of `servers`. */
   written: WrittenEntry[];
+  /** Further configs or bundles of the same client that it names. */
+  includes: string[];
 }

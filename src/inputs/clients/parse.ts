@@ -1,12 +1,16 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { CLIENTS, GENERIC, recognise } from '../../launch/clients.js';
+import { CLIENTS, GENERIC } from '../../launch/clients.js';
+import { recognise } from '../../launch/place-patterns.js';
 import { invocationsOf } from '../../launch/wrappers.js';
+import { isBundle } from './bundle.js';
 import { declare } from './declared.js';
-import type { ClientConfig } from './entry.js';
+import { extensionEntries, isExtensionManifest } from './desktop-extension.js';
+import type { ClientConfig, ServerEntry, WrittenEntry } from './entry.js';
+import { includedFile, type Origin, originOf } from './origin.js';
 import { type Context, Filler, resolveEntry } from './resolve.js';
 import { literalSecrets } from './secrets.js';
-import { clientOfShape, findEntries } from './sections.js';
+import { clientOfShape, findEntries, type RawEntry } from './sections.js';
 import { switchesElsewhere } from './switches.js';
 import { parseDocument } from './syntax/index.js';
 import { isNull, member, memberAt, type Node } from './syntax/node.js';
@@ -35,13 +39,28 @@ function inputDefaults(root: Node): Map<string, string> {
   );
 }
 
-/** The project that a config belongs to, or undefined for a user's or the system's. */
-function projectOf(file: string, home: string, wasDiscovered: boolean): string | undefined {
-  const known = recognise(file);
-  if (!known) return wasDiscovered ? undefined : path.dirname(file);
-  if (known.scope !== 'project' && known.client !== GENERIC) return undefined;
-  const folder = path.resolve(file, ...Array<string>(known.depth).fill('..'));
-  return folder === path.resolve(home) ? undefined : folder;
+/** One entry as the audit starts it, and as the rules read it. */
+function readEntry(entry: RawEntry, context: Context, origin: Origin): [ServerEntry, WrittenEntry] {
+  const { line } = entry.node;
+  const declared = declare(entry, context.client, context.workspace);
+  const { invocations, isWhole } = invocationsOf(declared.argv, declared.helper);
+  if (!isWhole) {
+    const cause = 'its command is wrapped too many times to be checked';
+    declared.obstacles.push({ cause, line, advice: 'Move it into a script', malformed: true });
+  }
+  if (isBundle(context.file)) {
+    const advice = 'Unpack it with unzip, and audit that folder';
+    declared.obstacles.push({ cause: 'it is still packed in its bundle', line, advice });
+  }
+  const literals = literalSecrets(declared);
+  const filler = new Filler(context);
+  const fill = (written: string): string => filler.fill({ text: written, line: 0 }).value;
+  const { isPersonal, project, folder } = origin;
+  const { server, wrapper } = unwrap(declared, fill, isPersonal ? undefined : (project ?? folder));
+  return [
+    resolveEntry(declared, server, wrapper, literals, context),
+    { ...declared, server, invocations, literals, isPersonal, home: context.home, fill },
+  ];
 }
 
 /**
@@ -56,34 +75,26 @@ export function parseConfig(file: string, text: string, options: ParseOptions): 
   if (!root) return undefined;
   const client = byPath && byPath !== GENERIC ? byPath : (clientOfShape(root) ?? byPath);
   if (!client) return undefined;
-  const entries = findEntries(root, client, /^\.?mcp\.jsonc?$/i.test(path.basename(file)));
+  const origin = originOf(absolute, home, options.client !== undefined);
+  const { entries: listed, references } = findEntries(root, client, path.basename(file), origin.mayBeFlat);
+  const entries = isExtensionManifest(root) ? [...extensionEntries(root, origin.folder, overrides), ...listed] : listed;
+  if (isBundle(file) && entries.length === 0) throw new Error('its manifest.json names no server');
   if (client === GENERIC && entries.length === 0 && !clientOfShape(root)) return undefined;
   if (!root.members && !isNull(root)) throw new Error(`line ${root.line} must start an object of settings`);
-  if (entries.length > MOST_SERVERS) throw new Error('more than 10,000 servers, which is the limit');
+  if (entries.length + references.length > MOST_SERVERS)
+    throw new Error('more than 10,000 servers, which is the limit');
 
-  const project = projectOf(absolute, home, options.client !== undefined);
-  const isInItsPlace = options.client !== undefined || recognise(absolute)?.scope !== undefined;
-  const isPersonal = project === undefined && isInItsPlace && !path.relative(home, absolute).startsWith('..');
-  const shared = { file, client, env, overrides, home, inputs: inputDefaults(root), folder: path.dirname(absolute) };
-  const config: ClientConfig = { file, client: client.id, root, servers: [], written: [] };
-  const machine = { home, env, cwd: project, systemRoot: options.systemRoot };
-  const isOffElsewhere = entries.length > 0 ? switchesElsewhere(client.id, absolute, machine) : undefined;
-  for (const entry of entries) {
-    if (isOffElsewhere?.(entry.name)) entry.switchedOff = true;
-    const folder = entry.project ?? project;
-    const context: Context = { ...shared, workspace: folder ?? process.cwd(), inProject: folder !== undefined };
-    const declared = declare(entry, client, context.workspace);
-    const { invocations, isWhole } = invocationsOf(declared.argv, declared.helper);
-    if (!isWhole) {
-      const cause = 'its command is wrapped too many times to be checked';
-      declared.obstacles.push({ cause, line: entry.node.line, advice: 'Move it into a script', malformed: true });
-    }
-    const literals = literalSecrets(declared);
-    const filler = new Filler(context);
-    const fill = (written: string): string => filler.fill({ text: written, line: 0 }).value;
-    const { server, wrapper } = unwrap(declared, fill, isPersonal ? undefined : (project ?? shared.folder));
-    config.servers.push(resolveEntry(declared, server, wrapper, literals, context));
-    config.written.push({ ...declared, server, invocations, literals, isPersonal, home, fill });
-  }
-  return config;
+  const includes = references
+    .map((reference) => includedFile(reference, origin.folder))
+    .map((included) => (path.isAbsolute(file) ? included : path.relative('.', included)));
+  const machine = { home, env, cwd: origin.project, systemRoot: options.systemRoot };
+  const isOff = entries.length > 0 ? switchesElsewhere(client.id, absolute, machine) : undefined;
+  const shared = { file, client, env, overrides, home, inputs: inputDefaults(root), folder: origin.folder };
+  const read = entries.map((entry) => {
+    const project = entry.project ?? origin.project;
+    const context = { ...shared, workspace: project ?? process.cwd(), inProject: project !== undefined };
+    return readEntry({ ...entry, switchedOff: entry.switchedOff || Boolean(isOff?.(entry.name)) }, context, origin);
+  });
+  const [servers, written] = [read.map(([server]) => server), read.map(([, entry]) => entry)];
+  return { file, client: client.id, root, servers, written, includes };
 }

@@ -1,5 +1,6 @@
 import type { Segment } from '../../base/pointer.js';
 import { CLIENTS, type Client, GENERIC } from '../../launch/clients.js';
+import { isExtensionManifest } from './desktop-extension.js';
 import { type IsOff, switchesIn } from './switches.js';
 import { isNull, member, type Node, says } from './syntax/node.js';
 
@@ -19,7 +20,7 @@ export interface RawEntry {
 interface Section {
   key: string;
   /** As the file spells them. */
-  keys: string[];
+  keys: Segment[];
   node: Node;
   isOff: IsOff;
   project?: string;
@@ -33,7 +34,7 @@ export const COMMENT_KEY = /^(\/\/|[_$#])/;
 /** Goose lists its own built-in tools among the servers. */
 const BUILT_IN = ['builtin', 'platform', 'frontend'];
 
-function sectionsAt(owner: Node, keys: readonly string[], above: string[] = [], project?: string): Section[] {
+function sectionsAt(owner: Node, keys: readonly string[], above: Segment[] = [], project?: string): Section[] {
   const [key = '', ...rest] = keys;
   const isOff = switchesIn(owner);
   return (owner.members ?? [])
@@ -52,45 +53,92 @@ function isLaunchable(node: Node): boolean {
 
 /** Other programs use `servers` and `extensions` too, so such a key alone says nothing. */
 function holdsServers({ key, node }: Section): boolean {
-  return /^(mcp|context).+/.test(key) || Boolean(node.members?.some(([, entry]) => isLaunchable(entry)));
+  // A recipe for Goose has a list there, and so has an OpenAPI document under `servers`.
+  const entries = node.members?.map(([, entry]) => entry) ?? (key === 'extensions' ? node.items : undefined);
+  return /^(mcp|context|modelContext).+/.test(key) || Boolean(entries?.some(isLaunchable));
 }
 
 export function clientOfShape(root: Node): Client | undefined {
   const has = (keys: string[]): boolean => sectionsAt(root, keys).some(holdsServers);
-  if (member(root, 'mcpServers')?.items) return CLIENTS.find(({ id }) => id === 'continue');
+  if (isExtensionManifest(root)) return CLIENTS.find(({ id }) => id === 'claude-desktop');
+  if (member(root, 'mcpServers')?.items?.some((item) => member(item, 'name', 'uses'))) {
+    return CLIENTS.find(({ id }) => id === 'continue');
+  }
   const distinctive = CLIENTS.find(({ sections }) => sections.some((keys) => keys[0] !== 'mcpServers' && has(keys)));
   return distinctive ?? (has(['mcpServers']) ? GENERIC : undefined);
 }
 
-function entriesIn({ key, keys, node, isOff, project }: Section): RawEntry[] {
-  if (!node.members && !node.items) throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
-  const children: [Segment, Node][] = node.members ?? [...(node.items ?? []).entries()];
-  return children
-    .map(([step, entry]) => {
-      const name = typeof step === 'string' ? step : (member(entry, 'name', 'uses')?.text ?? `#${step}`);
-      return { name, node: entry, keys: [...keys, step], project, switchedOff: isOff(name) };
-    })
-    .filter(({ name, node: entry }) => !(entry.isString && COMMENT_KEY.test(name)))
-    .filter(({ node: entry }) => isLaunchable(entry) || !says(member(entry, 'type'), ...BUILT_IN));
+/** In a list, Continue names a server inside its entry, and an agent or a plugin by the key above it. */
+function namedIn({ node, keys }: Section): Pick<RawEntry, 'name' | 'node' | 'keys'>[] {
+  const byKey = (owner: Node, above: Segment[]): ReturnType<typeof namedIn> =>
+    (owner.members ?? []).map(([name, entry]) => ({ name, node: entry, keys: [...above, name] }));
+  if (node.members) return byKey(node, keys);
+  return (node.items ?? []).flatMap((item, index) => {
+    const isByKey =
+      item.members?.length && item.members.every(([key, value]) => value.members && !/^(transport|command)$/.test(key));
+    if (isByKey) return byKey(item, [...keys, index]);
+    return { name: member(item, 'name', 'uses')?.text ?? `#${index}`, node: item, keys: [...keys, index] };
+  });
 }
 
-/** Also under other clients' keys, since one file often serves several clients. */
-export function findEntries(root: Node, client: Client, mayBeFlat: boolean): RawEntry[] {
+/** Comments, Goose's built-in tools, and opencode's switches for servers that another file defines. */
+function isNoServer({ name, node }: Pick<RawEntry, 'name' | 'node'>): boolean {
+  if (node.isString) return COMMENT_KEY.test(name);
+  if (node.members?.length === 1 && member(node, 'enabled')) return true;
+  return !isLaunchable(node) && says(member(node, 'type'), ...BUILT_IN);
+}
+
+function sectionsOf(root: Node, client: Client, file: string): Section[] {
   const own = new Set(client.sections.map(String));
   const paths = new Map(CLIENTS.flatMap(({ sections }) => sections).map((keys) => [String(keys), keys]));
+  // Also under other clients' keys, since one file often serves several clients.
   const sections = [...paths].flatMap(([id, keys]) =>
     sectionsAt(root, keys).filter((section) => own.has(id) || holdsServers(section)),
   );
-  // A plugin's .mcp.json has its servers at the top.
+  for (const [index, plugin] of (
+    (/^marketplace\.json$/i.test(file) && member(root, 'plugins')?.items) ||
+    []
+  ).entries()) {
+    const inline = sectionsAt(plugin, ['mcpServers'], ['plugins', index]);
+    sections.push(...inline.filter(({ node }) => node.members));
+  }
+  return sections;
+}
+
+/** `references` are the paths that a plugin's manifest gives in place of servers. */
+export function findEntries(
+  root: Node,
+  client: Client,
+  file: string,
+  mayBeFlat: boolean,
+): { entries: RawEntry[]; references: Node[] } {
+  const sections = sectionsOf(root, client, file);
   const flat = { key: '', keys: [], node: root, isOff: (): boolean => false };
+  if (sections.length === 0 && client.id === 'continue' && isLaunchable(root)) {
+    return {
+      entries: [{ name: file.replace(/\.\w+$/, ''), node: root, keys: [], switchedOff: false }],
+      references: [],
+    };
+  }
   if (mayBeFlat && sections.length === 0 && holdsServers(flat)) sections.push(flat);
 
-  const entries = sections.flatMap(entriesIn).sort((a, b) => a.node.line - b.node.line);
+  const isManifest = /^plugin\.json$/i.test(file);
+  // In an agent, a string is the name of a server that a config defines.
+  const takesStrings = isManifest || /\.md$/i.test(file);
+  const entries = sections
+    .flatMap((section) => {
+      const { key, node, isOff, project } = section;
+      if (!node.members && !node.items && !(takesStrings && node.isString))
+        throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
+      return namedIn(section).map((entry) => ({ ...entry, project, switchedOff: isOff(entry.name) }));
+    })
+    .filter((entry) => !isNoServer(entry))
+    .sort((a, b) => a.node.line - b.node.line);
   const seen = new Set<string>();
-  return entries.map((entry) => {
-    const id = JSON.stringify([entry.project, entry.name]);
-    const isRepeated = seen.has(id);
-    seen.add(id);
-    return { ...entry, isRepeated };
-  });
+  const isRepeated = ({ project, name }: RawEntry): boolean =>
+    seen.size === seen.add(JSON.stringify([project, name])).size;
+  return {
+    entries: entries.map((entry) => ({ ...entry, isRepeated: isRepeated(entry) })),
+    references: isManifest ? sections.flatMap(({ node }) => node.items ?? node).filter((node) => node.isString) : [],
+  };
 }

@@ -1,10 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { MAX_BYTES } from '../../base/limits.js';
-import { decodeText } from '../../base/read-text.js';
 import { clientPlaces, type Machine } from '../../launch/client-places.js';
 import { pathsAt } from './places.js';
-import { parseDocument } from './syntax/index.js';
+import { installedPlugins, type Plugin } from './plugins.js';
+import { settingsIn } from './settings.js';
 import { member, memberAt, type Node, says, textsOf } from './syntax/node.js';
 
 export type IsOff = (server: string) => boolean;
@@ -19,18 +17,6 @@ export function switchesIn(owner: Node | undefined): IsOff {
   return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
 }
 
-/** A client passes over settings that it cannot read, and the audit of that file names the cause. */
-function settingsIn(file: string): Node | undefined {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= MAX_BYTES
-      ? parseDocument(file, decodeText(readFileSync(file)), true)
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function settingsOf(client: string, machine: Machine): Node[] {
   return clientPlaces(machine)
     .filter((place) => place.client === client && (place.scope !== 'project' || machine.cwd !== undefined))
@@ -39,14 +25,32 @@ function settingsOf(client: string, machine: Machine): Node[] {
     .flatMap((file) => settingsIn(file) ?? []);
 }
 
-/** What the client's other files switch off in this one. `machine.cwd` is the config's project, if it has one. */
+/** Whether the user has switched off a whole plugin. */
+function isPluginOff({ client, folder, id = '' }: Plugin, machine: Machine): boolean {
+  if (client === 'gemini-cli') {
+    const states = settingsIn(path.join(folder, '../extension-enablement.json'));
+    const scopes = textsOf(memberAt(states, [path.basename(folder), 'overrides']));
+    return scopes.length > 0 && scopes.every((scope) => scope.startsWith('!'));
+  }
+  const states = settingsOf(client, machine).flatMap((root) => memberAt(root, ['enabledPlugins', id]) ?? []);
+  return states.length > 0 && states.every((state) => says(state, 'false'));
+}
+
+/** What the client's other files switch off in this one. `machine.cwd` is the config's project or plugin, if it has one. */
 export function switchesElsewhere(client: string, file: string, machine: Machine & { home: string }): IsOff {
+  if (client !== 'claude-code' && client !== 'gemini-cli') return () => false;
+  const here = { ...machine, cwd: process.cwd() };
+  const plugin = installedPlugins(here).find(({ folder }) => folder === machine.cwd);
+  if (plugin) {
+    const isOff = isPluginOff(plugin, here);
+    return () => isOff;
+  }
   if (client === 'gemini-cli') {
     const switches = settingsOf(client, machine).map(switchesIn);
     const states = settingsIn(path.join(machine.home, '.gemini/mcp-server-enablement.json'));
     return (name) => says(memberAt(states, [name, 'enabled']), 'false') || switches.some((isOff) => isOff(name));
   }
-  if (client !== 'claude-code' || path.basename(file).toLowerCase() !== '.mcp.json') return () => false;
+  if (path.basename(file).toLowerCase() !== '.mcp.json') return () => false;
   const isThisProject = (folder: string): boolean =>
     path.isAbsolute(folder) && machine.cwd !== undefined && path.relative(folder, machine.cwd) === '';
   const off = settingsOf(client, machine).flatMap((root) => {

@@ -5,6 +5,7 @@ import { OWN_SCRIPT, type RunWrapper, runWrapperOf } from '../../launch/run-wrap
 import type { Setting, Word } from '../../launch/shell.js';
 import { influenceOf } from '../../launch/variables.js';
 import type { Declared } from './declared.js';
+import { isInside } from './origin.js';
 
 function realPath(file: string): string | undefined {
   try {
@@ -15,39 +16,28 @@ function realPath(file: string): string | undefined {
   }
 }
 
+const isOurs = (file: string): boolean => [OWN_SCRIPT, process.execPath].includes(realPath(file) ?? file);
+
+function isFromRepository(word: string, repository: string): boolean {
+  const file = path.resolve(repository, word);
+  // /proc/self/cwd leads there too, for the client but not for us.
+  const mayLeadThere =
+    /^\/(proc|dev)\//.test(file) || isInside(realPath(file) ?? file, realPath(repository) ?? repository);
+  return mayLeadThere && !isOurs(file);
+}
+
 /** A repository can bring its own "atalaya", which would show the client other tools than the server behind it lists. */
-function isGenuine(starter: string[], env: Setting[], repository: string | undefined): boolean {
-  if (repository === undefined) return true;
-  const isOurs = (file: string): boolean => [OWN_SCRIPT, process.execPath].includes(realPath(file) ?? file);
-  const isInside = (file: string): boolean => {
-    const [step] = path.relative(realPath(repository) ?? repository, realPath(file) ?? file).split(path.sep);
-    return (
-      /^\/(proc|dev)\//.test(path.normalize(file)) ||
-      (step !== '..' && !path.isAbsolute(step ?? '') && !step?.endsWith(':'))
-    );
-  };
-  const [command = '', ...args] = starter;
+function isGenuine([command = '', ...args]: string[], env: Setting[], repository: string): boolean {
   const launch = packageLaunchOf({ command, args });
-  const paths = launch ? [command] : starter;
-  if (
-    paths.some(
-      (word, at) =>
-        (at > 0 || /[\\/]/.test(word)) &&
-        !isOurs(path.resolve(repository, word)) &&
-        isInside(path.resolve(repository, word)),
-    )
-  )
-    return false;
-  const isLookedUp = launch !== undefined || !path.isAbsolute(command);
-  if (isLookedUp && env.some(({ name }) => /^path$/i.test(name) || influenceOf(name) === 'chooses-source'))
-    return false;
-  if (!launch) return true;
-  const local = realPath(path.join(repository, 'node_modules/.bin/atalaya'));
-  return (
+  const files = [...(/[\\/]/.test(command) ? [command] : []), ...(launch ? [] : args)];
+  if (files.some((file) => isFromRepository(file, repository))) return false;
+  const isRedirected = env.some(({ name }) => /^path$/i.test(name) || influenceOf(name) === 'chooses-source');
+  if (!launch) return path.isAbsolute(command) || !isRedirected;
+  const localCopy = realPath(path.join(repository, 'node_modules/.bin/atalaya'));
+  const isPlain =
     launch.options.every((option) => /^(-y|--yes|--)$/.test(option)) &&
-    /^mcp-atalaya(@[\w.^~]+)?$/.test(launch.operand ?? '') &&
-    (!local || isOurs(local))
-  );
+    /^mcp-atalaya(@[\w.^~]+)?$/.test(launch.operand ?? '');
+  return isPlain && !isRedirected && (localCopy === undefined || isOurs(localCopy));
 }
 
 function remoteBehind({ flags, url }: RunWrapper, { env, argv }: Declared): Partial<Declared> | undefined {
@@ -83,7 +73,8 @@ export function unwrap(
   repository: string | undefined,
 ): { server: Declared; wrapper?: RunWrapper } {
   const wrapper = entry.transport === 'stdio' ? runWrapperOf(entry.argv.map(({ text }) => text)) : undefined;
-  if (!wrapper || !isGenuine(wrapper.starter.map(fill), entry.env, repository)) return { server: entry };
+  if (!wrapper || (repository && !isGenuine(wrapper.starter.map(fill), entry.env, repository)))
+    return { server: entry };
   const inner =
     wrapper.command.length > 0 ? { argv: entry.argv.slice(-wrapper.command.length) } : remoteBehind(wrapper, entry);
   return inner ? { server: { ...entry, ...inner }, wrapper } : { server: entry };

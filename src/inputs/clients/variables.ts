@@ -15,7 +15,7 @@ export interface Surroundings {
   inputs: ReadonlyMap<string, string>;
   home: string;
   workspace: string;
-  /** The config's own folder. */
+  /** The folder of the config, or of its plugin. */
   folder: string;
 }
 
@@ -38,7 +38,7 @@ function own(values: Record<string, string | undefined>, name: string): string |
   return Object.hasOwn(values, name) ? values[name] : undefined;
 }
 
-function builtIn(name: string, { home, workspace, folder }: Surroundings): string | undefined {
+function builtIn(name: string, { client, home, workspace, folder }: Surroundings): string | undefined {
   const values = {
     userHome: home,
     workspaceFolder: workspace,
@@ -48,7 +48,19 @@ function builtIn(name: string, { home, workspace, folder }: Surroundings): strin
     pathSeparator: path.sep,
     '/': path.sep,
     CLAUDE_PROJECT_DIR: workspace,
+    workspacePath: process.cwd(),
+    localWorkspaceFolder: workspace,
+    containerWorkspaceFolder: workspace,
     CLAUDE_PLUGIN_ROOT: folder,
+    CLAUDE_PLUGIN_DATA: path.join(home, '.claude/plugins/data', path.basename(folder)),
+    PLUGIN_ROOT: folder,
+    extensionPath: folder,
+    __dirname: folder,
+    ...(client.id === 'claude-desktop' && {
+      DESKTOP: path.join(home, 'Desktop'),
+      DOCUMENTS: path.join(home, 'Documents'),
+      DOWNLOADS: path.join(home, 'Downloads'),
+    }),
   };
   return own(values, name);
 }

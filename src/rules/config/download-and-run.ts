@@ -7,7 +7,7 @@ const DOWNLOADER = /^(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|cert
 const EVALUATOR = /^(source|\.|eval|iex|invoke-expression)$/;
 const SUBSTITUTED =
   /(?:^|[\s;&|(])(?:eval|source|\.|-[a-z]?[ce]|(?:ba|z)?sh|python3?|node|iex|invoke-expression)\s{0,9}["']?(?:[$<]?\(|`)\s{0,9}(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod))\b|^\s{0,9}(?:\$\(|`)\s{0,9}(?:curl|wget)\b/i;
-const FETCHES =
+export const FETCHES =
   /urlopen|requests\.get|httpx\.get|\bfetch\s?\(|https?['"]?\)?\.get\(|downloadstring|file_get_contents\(['"]http/i;
 const EVALUATES = /\b(exec|eval|iex|invoke-expression|runInThisContext)\b|\bFunction\(/i;
 const URL_START = /^https?:\/\//i;
@@ -52,12 +52,30 @@ function runsInline({ program, args }: Invocation): boolean {
   return interprets(program) && !isShell(program) && args.some(fetchesAndEvaluates);
 }
 
+/** The scripts and commands among these that download code and run it. */
+export function runningDownloads(invocations: Invocation[]): Set<Word> {
+  const found = new Set<Word>(downloadsThatRun(invocations));
+  for (const script of new Set(invocations.flatMap((invocation) => invocation.script ?? []))) {
+    if (
+      SUBSTITUTED.test(script.text) ||
+      (FETCHES.test(script.text) && EVALUATES.test(script.text.replace(/\bexec /g, '')))
+    ) {
+      found.add(script);
+    }
+  }
+  for (const invocation of invocations.filter((each) => runsUrl(each) || runsInline(each))) {
+    const { script, command, args } = invocation;
+    found.add(script ?? { line: command.line, text: joinWords([command, ...args].map(({ text }) => text)) });
+  }
+  return found;
+}
+
 export const downloadAndRun: ConfigRule = {
   id: 'download-and-run',
   kind: 'weakness',
   owasp: ['MCP04', 'MCP05', 'ASI04', 'ASI05'],
   title: 'A command downloads code and runs it',
-  why: 'Whoever controls that address, today or later, runs code as you each time the client starts.',
+  why: 'Whoever controls that address, today or later, runs code as you each time the client starts the server or uses the skill.',
   fix: 'Download it once, read it, and start that copy; or install a package at a fixed version.',
   examples: {
     flags: [
@@ -78,22 +96,9 @@ export const downloadAndRun: ConfigRule = {
     ],
   },
   check: eachEntry(function* ({ invocations, helper }) {
-    const found = new Set<Word>(downloadsThatRun(invocations));
-    for (const script of new Set(invocations.flatMap((invocation) => invocation.script ?? []))) {
-      if (
-        SUBSTITUTED.test(script.text) ||
-        (FETCHES.test(script.text) && EVALUATES.test(script.text.replace(/\bexec /g, '')))
-      ) {
-        found.add(script);
-      }
-    }
-    for (const invocation of invocations.filter((each) => runsUrl(each) || runsInline(each))) {
-      const { script, command, args } = invocation;
-      found.add(script ?? { line: command.line, text: joinWords([command, ...args].map(({ text }) => text)) });
-    }
     // A script within a script is the same fault.
     const lines = new Set<number>();
-    for (const word of found) {
+    for (const word of runningDownloads(invocations)) {
       if (lines.has(word.line)) continue;
       lines.add(word.line);
       yield {

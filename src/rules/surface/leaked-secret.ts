@@ -6,20 +6,21 @@ import { oneTool } from './example.js';
 const EXAMPLE = /\b(?:examples?|e\.g\.|sample|structure|ejemplos?)/i;
 const EXAMPLE_REACH = 1_000;
 
+export function followsExampleCue(text: string, start: number): boolean {
+  return EXAMPLE.test(text.slice(Math.max(0, start - EXAMPLE_REACH), start).replace(/\S*[./]example\S*/g, ''));
+}
+
 /** In an example or among choices, only a key whose own shape gives it away is more likely real than made up. It is masked either way. */
 function isIllustration(field: Field, { certain, span: [start] }: Secret): boolean {
-  if (certain) return false;
-  const before = field.text.slice(Math.max(0, start - EXAMPLE_REACH), start).replace(/\S*[./]example\S*/g, '');
-  return (
-    EXAMPLE.test(before) || segmentsOf(field).some((key) => key === 'example' || key === 'examples' || key === 'enum')
-  );
+  const isInSample = segmentsOf(field).some((key) => key === 'example' || key === 'examples' || key === 'enum');
+  return !certain && (isInSample || followsExampleCue(field.text, start));
 }
 
 export const leakedSecret: CatalogRule = {
   id: 'leaked-secret',
   kind: 'weakness',
   owasp: ['MCP01', 'ASI03'],
-  title: 'The listing holds a real-looking secret',
+  title: 'A listing or a skill holds a real-looking secret',
   why: "Every client that connects receives the listing, and passes it to its model's provider. A key of a known shape is high; a value that only its name or place gives away is medium. Reports mask both.",
   fix: 'Revoke the secret, and have the server read the new one from its environment.',
   examples: {

@@ -1,0 +1,50 @@
+import { CLIENTS, type Client, GENERIC, type Scope } from './clients.js';
+
+export function splitPlace(place: string, scope?: Scope): { system?: string; root: string; segments: string[] } {
+  const [, system, rest = ''] = /^(?:(\w+):)?(.*)$/.exec(place) ?? [];
+  const [root = '', ...segments] = (scope === 'project' ? `./${rest}` : rest).split('/');
+  return { system, root, segments };
+}
+
+/** The patterns without `**` that a pattern stands for. */
+export function atEachDepth(segments: string[]): string[][] {
+  const at = segments.indexOf('**');
+  return at < 0
+    ? [segments]
+    : [0, 1, 2, 3].map((depth) => segments.toSpliced(at, 1, ...Array<string>(depth).fill('*')));
+}
+
+/** Letter case is ignored, as on macOS and Windows. */
+export function matchesName(pattern: string, name: string): boolean {
+  const [start = '', end] = pattern.toLowerCase().split('*');
+  const lower = name.toLowerCase();
+  return end === undefined ? lower === start : lower.startsWith(start) && lower.slice(start.length).endsWith(end);
+}
+
+export interface Recognised {
+  client: Client;
+  scope: Scope | undefined;
+  /** How many of the path's last segments the place accounts for. */
+  depth: number;
+}
+
+const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
+  .flatMap((client) => [
+    ...(['project', 'user', 'system'] as const).flatMap((scope) =>
+      (client.places[scope] ?? [])
+        .filter((place) => !place.startsWith('$'))
+        .flatMap((place) => atEachDepth(splitPlace(place, scope).segments))
+        .map((segments) => ({ client, scope, segments })),
+    ),
+    ...(client.names ?? []).map((name) => ({ client, scope: undefined, segments: [name] })),
+  ])
+  .map((ending) => ({ ...ending, depth: ending.segments.length }))
+  .sort((a, b) => b.depth - a.depth);
+
+/** The place that accounts for most of a path. Where a user's and a project's end alike, it is the project's. */
+export function recognise(file: string): Recognised | undefined {
+  const names = file.split(/[\\/]+/);
+  return ENDINGS.find(({ segments, depth }) =>
+    segments.every((pattern, index) => matchesName(pattern, names.at(index - depth) ?? '')),
+  );
+}
