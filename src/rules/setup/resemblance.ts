@@ -19,7 +19,7 @@ export interface Confusion<T> {
 
 const LONGEST_NAME = 128;
 const SHORTEST_FOR_TYPOS = 5;
-/** Crowds of near-equal names are numbered series. Comparing with a few of them keeps the work linear. */
+/** Many near-equal names are a numbered series. Comparing with a few of them keeps the work linear. */
 const MOST_NEIGHBOURS = 16;
 const SEPARATORS = /[\s_./:-]+/g;
 
@@ -97,29 +97,30 @@ function shortenings(text: string): Set<string> {
   return forms;
 }
 
-/** Pairs of different names that can be taken for each other, among those that `areRivals` lets meet. */
+/** Pairs of different names that can be taken for each other, among the pairs that `shouldCompare` accepts. */
 export function* confusionsAmong<T extends Named>(
   names: readonly T[],
-  areRivals: (a: T, b: T) => boolean,
+  shouldCompare: (a: T, b: T) => boolean,
 ): Iterable<Confusion<T>> {
   const bySkeleton = new Map<string, T[]>();
   const byShortening = new Map<string, T[]>();
-  const meet = (index: Map<string, T[]>, key: string, entry: T): T[] => {
+  const addAndGetNeighbours = (index: Map<string, T[]>, key: string, entry: T): T[] => {
     const neighbours = index.get(key);
     if (!neighbours) index.set(key, [entry]);
     else if (neighbours.length < MOST_NEIGHBOURS && !neighbours.some(({ name }) => name === entry.name))
       neighbours.push(entry);
-    return neighbours?.filter((other) => other.name !== entry.name && areRivals(other, entry)) ?? [];
+    return neighbours?.filter((other) => other.name !== entry.name && shouldCompare(other, entry)) ?? [];
   };
   for (const entry of names) {
     const shape = skeleton(entry.name);
     const plain = spelling(entry.name);
-    for (const twin of meet(bySkeleton, shape, entry)) {
+    for (const twin of addAndGetNeighbours(bySkeleton, shape, entry)) {
       yield confusionOf(twin, entry, spelling(twin.name) === plain ? 'separator' : 'homoglyph');
     }
     if (plain.length < SHORTEST_FOR_TYPOS || plain.length > LONGEST_NAME) continue;
     const near = new Set<T>();
-    for (const form of shortenings(plain)) for (const other of meet(byShortening, form, entry)) near.add(other);
+    for (const form of shortenings(plain))
+      for (const other of addAndGetNeighbours(byShortening, form, entry)) near.add(other);
     for (const other of near) {
       if (isTypo(other, entry) && skeleton(other.name) !== shape) yield confusionOf(other, entry, 'typo');
     }

@@ -31,16 +31,17 @@ const ALSO_NOUNS = wordSet(
 const PLAIN_VERBS = wordSet('get list read search create update delete remove eliminar borrar');
 const JOINERS = wordSet('and or then y o');
 /** Removing one of these reshapes an input or a screen, and loses nobody's data. */
-const FLEETING = wordSet(`background bg watermark noise silence whitespace duplicates stopwords accents html text string
+const NOT_USER_DATA =
+  wordSet(`background bg watermark noise silence whitespace duplicates stopwords accents html text string
   filter filters highlight highlights selection breakpoint breakpoints formatting console cache zoom camera
   view input reaction fondo texto espacios filtro acentos`);
 /** Verbs that also mean tidying or dragging. `delete` and `destroy` never do. */
-const MILD = wordSet('remove clear flush truncate drop quitar truncar');
-const THOUGHTS = wordSet('thought thoughts thinking reasoning game');
+const AMBIGUOUS_DELETIONS = wordSet('remove clear flush truncate drop quitar truncar');
+const SCRATCHPAD_OR_GAME = wordSet('thought thoughts thinking reasoning game');
 
 /** A scratchpad or a game deletes nothing of the user's. */
-export function isMakeBelieve(words: readonly string[]): boolean {
-  return words.some((word) => THOUGHTS.has(word) || word.endsWith('reasoning'));
+export function isScratchpadOrGame(words: readonly string[]): boolean {
+  return words.some((word) => SCRATCHPAD_OR_GAME.has(word) || word.endsWith('reasoning'));
 }
 
 const POINTING = wordSet('drag browser mouse playwright puppeteer element');
@@ -72,13 +73,13 @@ function verbAt(words: readonly string[], index: number): Verb | undefined {
   const action = ACTIONS.get(word);
   // "del" is also Spanish for "of the".
   if (!action || (word === 'del' && index > 0 && index < words.length - 1)) return undefined;
-  if (word === 'reset' && isMakeBelieve(words)) return undefined;
-  if (!MILD.has(word)) return { action, word };
+  if (word === 'reset' && isScratchpadOrGame(words)) return undefined;
+  if (!AMBIGUOUS_DELETIONS.has(word)) return { action, word };
   const object = words.at(index === words.length - 1 ? -2 : -1) ?? '';
   const isHarmless =
     word === 'drop'
       ? /^(?:down|off|shadow|pin)$/.test(words[index + 1] ?? '')
-      : FLEETING.has(object) || isMakeBelieve(words);
+      : NOT_USER_DATA.has(object) || isScratchpadOrGame(words);
   return isHarmless ? undefined : { action, word };
 }
 
@@ -102,7 +103,7 @@ export function openingVerbOf(summary: string): Verb | undefined {
     (form, cut) => ACTIONS.has(form) && (cut === 0 || word.endsWith('s')),
   );
   const action = ACTIONS.get(stem ?? '');
-  // Deleting needs its object to be believed, which `deletionIn` looks at.
+  // Whether "removes" is a deletion depends on its object, which `deletionIn` looks at.
   return action && action !== 'deletes' ? { action, word } : undefined;
 }
 
@@ -116,7 +117,7 @@ export const NEGATION = /\b(?:not|never|no|without|cannot|nor|nunca|sin|ni|jamá
 /** Where a summary says that the tool deletes something. */
 export function deletionIn(summary: string): Span | undefined {
   const match = OPENING_DELETION.exec(summary) ?? (DELETION_STEM.test(summary) ? DELETION.exec(summary) : null);
-  if (!match || match[0].split(' ', 4).some((word) => FLEETING.has(word))) return undefined;
+  if (!match || match[0].split(' ', 4).some((word) => NOT_USER_DATA.has(word))) return undefined;
   const sentence = summary.slice(summary.lastIndexOf('. ', match.index) + 1, match.index);
   return NEGATION.test(sentence) || /\b(?:how to|cómo)\b/.test(sentence)
     ? undefined

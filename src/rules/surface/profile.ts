@@ -1,6 +1,14 @@
 import { wordsOf } from '../../base/name-words.js';
 import type { Item } from '../listing.js';
-import { type Action, deletionIn, isArithmetic, isGesture, isMakeBelieve, openingVerbOf, verbOf } from './action.js';
+import {
+  type Action,
+  deletionIn,
+  isArithmetic,
+  isGesture,
+  isScratchpadOrGame,
+  openingVerbOf,
+  verbOf,
+} from './action.js';
 import { type Disclosure, disclosuresOf } from './credentials.js';
 import { type Input, inputsOf } from './inputs.js';
 import { type Parameter, parametersOf } from './parameters.js';
@@ -8,11 +16,11 @@ import { inDescription, type Purpose, type Source } from './purpose.js';
 
 /** A tool read once, for all the rules about what it can do. */
 export interface Profile extends Purpose {
-  /** The most that it says it does. */
+  /** The most harmful action that it says it performs. */
   action: Action | undefined;
   /** Where it says so, when that is not its name. */
   source: Source | undefined;
-  /** Only the first word of its description says so. */
+  /** The action comes from the first word of its description, and not from its name. */
   isOpening: boolean;
   inputs: readonly Input[];
   disclosures: readonly Disclosure[];
@@ -30,11 +38,11 @@ function unnamedDeletion(
   parameters: readonly Parameter[],
 ): Source | undefined {
   const span = deletionIn(summary);
-  if (span) return isMakeBelieve(words) ? undefined : inDescription(tool, span);
+  if (span) return isScratchpadOrGame(words) ? undefined : inDescription(tool, span);
   for (const { name, place, choices } of parameters) {
     if (choices.length === 0 || !SELECTOR.test(name) || choices.includes('GET')) continue;
     const choice = choices.find((value) => typeof value === 'string' && DELETING_CHOICE.test(value));
-    if (choice && !isMakeBelieve(words)) return { at: place, evidence: `${name}: ${choice}` };
+    if (choice && !isScratchpadOrGame(words)) return { at: place, evidence: `${name}: ${choice}` };
   }
   return undefined;
 }
