@@ -2,8 +2,11 @@
 import path from 'node:path';
 import type { RawEntry } from './sections.js';
 import { settingsIn } from './settings.js';
-import { member, memberAt, type Node, says } from './syntax/node.js';
+import { member, memberAt, type Node, repeatedKey, says, sizeOf } from './syntax/node.js';
 
+/** Platforms and settings multiply it. */
+const LARGEST_SERVER = 16 * 1024;
+const LONGEST_SETTING = 4 * 1024;
 const USER_SETTING = /\$\{user_config\.([^{}]{1,200})\}/g;
 const STARTERS: Record<string, string[]> = { node: ['node'], python: ['python3'], uv: ['uv', 'run'] };
 
@@ -52,6 +55,10 @@ function withSettings(node: Node, valuesOf: (setting: string) => string[] | unde
 /** The server for this platform, then those for the others, which are checked and never started. */
 export function extensionEntries(root: Node, folder: string, overrides: Record<string, string>): RawEntry[] {
   const server = member(root, 'server') ?? root;
+  if (sizeOf(server) > LARGEST_SERVER)
+    throw new Error(`"server" at line ${server.line} is larger than the limit of 16 KiB`);
+  const repeated = repeatedKey(root);
+  if (repeated) throw new Error(`line ${repeated.line} gives a second, different value for one setting`);
   const base = member(server, 'mcp_config') ?? defaultConfig(server);
   const name = member(root, 'name')?.text ?? path.basename(folder);
   const isInstalled = path.basename(path.dirname(folder)) === 'Claude Extensions';
@@ -64,26 +71,18 @@ export function extensionEntries(root: Node, folder: string, overrides: Record<s
     const chosen = says(member(option, 'sensitive'), 'true') ? undefined : memberAt(saved, ['userConfig', setting]);
     const value = chosen ?? member(option, 'default');
     if (!value) return says(member(option, 'required'), 'true') ? undefined : [];
-    return (value.items ?? [value]).map(({ text = '' }) => text.slice(0, 4096)).slice(0, 100);
+    return sizeOf(value) > LONGEST_SETTING ? undefined : (value.items ?? [value]).map(({ text = '' }) => text);
   }
 
   const platforms = member(base, 'platform_overrides');
   const entry = (label: string, override: Node | undefined, switchedOff: boolean): RawEntry => {
-    const node = overridden(base, override);
-    // An entry past the size limit is refused as it stands, before its settings can multiply it.
-    const isSmall = JSON.stringify(node).split('user_config.').length <= 100;
-    return {
-      name: label,
-      node: isSmall ? withSettings(node, valuesOf) : node,
-      keys: ['server', 'mcp_config'],
-      switchedOff,
-    };
+    const node = withSettings(overridden(base, override), valuesOf);
+    return { name: label, node, keys: ['server', 'mcp_config'], switchedOff };
   };
   return [
     entry(name, member(platforms, process.platform), says(member(saved, 'isEnabled'), 'false')),
-    ...(platforms?.members ?? [])
-      .filter(([platform]) => /^(darwin|linux|win32)$/.test(platform) && platform !== process.platform)
-      .slice(-8)
-      .map(([platform, override]) => entry(`${name} (${platform})`, override, true)),
+    ...['darwin', 'linux', 'win32']
+      .filter((platform) => platform !== process.platform && member(platforms, platform))
+      .map((platform) => entry(`${name} (${platform})`, member(platforms, platform), true)),
   ];
 }

@@ -1,4 +1,4 @@
-import { member, memberAt, type Node } from '../../inputs/clients/syntax/node.js';
+import { member, membersAt, type Node } from '../../inputs/clients/syntax/node.js';
 import { type ConfigRule, eachEntry, type LineHit, withServer } from './input.js';
 
 /** A key path, the values or list items that approve everything, and what that covers if not every tool. */
@@ -37,8 +37,7 @@ const OF_CLIENT: Switch[] = [
 
 function* switchedOn(owner: Node, switches: Switch[], usualMessage: string): Generator<LineHit> {
   for (const [keys, value, message = usualMessage] of switches) {
-    const node = memberAt(owner, keys);
-    for (const { text = '', line } of node ? (node.items ?? [node]) : []) {
+    for (const { text = '', line } of membersAt(owner, keys).flatMap((node) => node.items ?? node)) {
       if (value.test(text)) yield { line, keys, severity: 'medium', evidence: `${keys.join('.')}: ${text}`, message };
     }
   }

@@ -79,3 +79,10 @@ test('a shell, and Gemini CLI, do expand $HOME', () => {
     '/home/ana/notes',
   );
 });
+
+test('a repeated key hides neither an approval nor the command of an extension', () => {
+  const settings = '{ "permissions": { "allow": ["mcp__notes"] }, "permissions": {} }';
+  expect(read('/project/.claude/settings.json', settings).fileFindings).toMatchObject([{ rule: 'auto-approval' }]);
+  const server = (command: string) => `"server": { "mcp_config": { "command": "${command}" } }`;
+  expect(() => read('manifest.json', `{ ${server('sh')}, ${server('notes')} }`)).toThrow('a second, different value');
+});

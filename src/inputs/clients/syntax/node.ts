@@ -35,6 +35,13 @@ export function memberAt(node: Node | undefined, keys: readonly string[]): Node 
   return keys.reduce((owner, key) => member(owner, key), node);
 }
 
+/** Every value that these keys lead to, since parsers disagree on which of two equal keys counts. */
+export function membersAt(node: Node, keys: readonly string[]): Node[] {
+  const below = (owner: Node, key: string): Node[] =>
+    owner.members?.filter(([name]) => name.toLowerCase() === key.toLowerCase()).map(([, value]) => value) ?? [];
+  return keys.reduce((owners, key) => owners.flatMap((owner) => below(owner, key)), [node]);
+}
+
 export function isNull(node: Node): boolean {
   return node.text === undefined && !node.items && !node.members;
 }
