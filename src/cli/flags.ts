@@ -31,7 +31,7 @@ function parseTimeout(value: string): number {
 }
 
 // These two throw our own error, because commander's would quote the value, which is a secret.
-function addHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function addHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = text.trim().match(/^([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t\x20-\x7e\xa0-\xff]*)$/) ?? [];
   if (name === undefined || value === undefined) throw new UsageError("--header takes 'Name: value', on one line");
   return { ...earlier, [name]: value };
@@ -70,3 +70,10 @@ export function addSandboxFlags(command: Command): Command {
 }
 
 export const sandboxOptions = ({ read, write, sandbox }: SandboxOptions): SandboxOptions => ({ read, write, sandbox });
+
+/** The URL that a word of the command line stands for, if it does. */
+export function urlIn(word: string): string | undefined {
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(word)) return word;
+  const isBareAddress = /^(?:localhost|[\d.]+|\[[\da-f:]+\]):\d+(?:\/|$)/i.test(word) && !existsSync(word);
+  return isBareAddress ? `http://${word}` : undefined;
+}

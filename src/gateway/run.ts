@@ -26,6 +26,8 @@ export interface RunOptions extends SandboxOptions {
   name?: string | undefined;
   /** The config entry's own variables. It then gets these and the minimal environment, and the paths that they name. */
   onlyEnv?: string[] | undefined;
+  /** The lock, the config and the log, which it must not change even inside a granted folder. */
+  alsoProtect?: string[] | undefined;
   guard: PolicyOptions & { proxyUrl?: string };
   routes: Route[];
   requireSealed: boolean;

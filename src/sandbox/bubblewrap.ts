@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { messageOf } from '../base/errors.js';
 import { type CommandLine, findProgram } from '../launch/programs.js';
+import type { Mount } from './files/mounts.js';
 import { statOf } from './files/paths.js';
-import type { Mount } from './files/view.js';
 
 /** One command, and all that it is given. */
 export interface Sandbox extends CommandLine {

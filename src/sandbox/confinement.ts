@@ -4,8 +4,8 @@ import { startsElsewhere } from '../launch/shell.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import { bubblewrapProblem } from './bubblewrap.js';
 import type { Command } from './files/grants.js';
+import { OWN_FOLDER } from './files/mounts.js';
 import { isInside, realOf, statOf, tooWideCheck } from './files/paths.js';
-import { OWN_FOLDER } from './files/view.js';
 
 /** Sandboxes do not nest, so an `atalaya run` that is audited or probed leaves its server in the one around it. */
 export const isInSandbox = (): boolean => statOf(OWN_FOLDER) !== undefined;

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { type Mount, Mounts } from './files/mounts.js';
 import { homeFolders, isInside, realOf, statOf, tooWideCheck } from './files/paths.js';
-import { accessIn, type Mount } from './files/view.js';
 
 const PATH_IN_TEXT = /(?<=(['"`]))\.{0,2}\/[^\n'"`]+(?=\1)|(?<=^|[\s(=:]|file:\/\/)\.{0,2}\/[^\s'"`,;:()]+/g;
 const FAULT =
@@ -9,7 +9,7 @@ const WRITING = /EROFS|EBUSY|read-?only|mkdir|writ|creat/i;
 
 /** What to tell the user of a confined server that failed, from the end of what it wrote to stderr. */
 export function confinementHint(stderr: string, mounts: Mount[], cwd: string): string {
-  const isTooWide = tooWideCheck();
+  const [seen, isTooWide] = [new Mounts(mounts), tooWideCheck()];
   for (const line of stderr
     .split('\n')
     .filter((text) => FAULT.test(text) && !/^\s*at /.test(text))
@@ -17,7 +17,7 @@ export function confinementHint(stderr: string, mounts: Mount[], cwd: string): s
     for (const written of line.match(PATH_IN_TEXT) ?? []) {
       const file = realOf(path.resolve(cwd, written));
       const existing = statOf(file) ? file : path.dirname(file);
-      const access = accessIn(mounts, existing);
+      const access = seen.accessTo(existing);
       const isOwn =
         /^\/(proc|dev|run\/atalaya)\b/.test(file) || (existing !== file && isInside(homeFolders()[0], existing));
       const wantsToWrite = existing !== file || WRITING.test(line);

@@ -1,6 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import path from 'node:path';
-import { childOf } from '../launch/descendants.js';
 import { packageLaunchOf } from '../launch/launchers.js';
 import { type CommandLine, minimalEnvironment, whyNotStartable } from '../launch/programs.js';
 import { runWrapperOf } from '../launch/run-wrapper.js';
@@ -8,14 +7,15 @@ import { type ServerProcess, type Started, startDetached, supervise } from '../l
 import { invocationsOf } from '../launch/wrappers.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import type { CommandTarget } from '../model/target.js';
-import { overlayProblem, readInsteadOfDiscard, spawnSandbox } from './bubblewrap.js';
+import { overlayProblem, readInsteadOfDiscard } from './bubblewrap.js';
 import { exemptionOf, isInSandbox } from './confinement.js';
 import { type Command, type Grant, grantsByFlag, grantsFor, readOnly } from './files/grants.js';
-import { ifThere, realOf, resolveLinks } from './files/paths.js';
-import { type Mount, ownInstallation, viewOf } from './files/view.js';
-import { confinementHint } from './hint.js';
+import type { Mount } from './files/mounts.js';
+import { realOf } from './files/paths.js';
+import { ownInstallation, viewOf } from './files/view.js';
 import type { Sealed } from './network/index.js';
 import type { Prepared } from './packages/index.js';
+import { startInSandbox } from './start.js';
 import { packageStore, readyHome } from './store.js';
 
 export interface LaunchOptions extends SandboxOptions {
@@ -31,9 +31,10 @@ export interface LaunchOptions extends SandboxOptions {
   store?: string | undefined;
   /** What it gets beneath the target's own variables, in place of the minimal environment. */
   inherited?: NodeJS.ProcessEnv | undefined;
+  /** Files of ours that it must not change, even inside a granted folder. */
+  alsoProtect?: string[] | undefined;
   /** The last word on its environment. These values grant no path, and no package manager sees them. */
   finishEnvironment?: ((env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv) | undefined;
-  mounts?: Mount[] | undefined;
 }
 
 /** A server that is ready to start, any number of times. */
@@ -125,17 +126,17 @@ async function unconfined(command: Command, confinement: Confinement, options: L
 }
 
 async function confined(given: Command, flags: Grant[], options: LaunchOptions): Promise<Launch> {
-  const { network, discardWrites, finishEnvironment = (env) => env } = options;
+  const { network, discardWrites, alsoProtect, finishEnvironment = (env) => env } = options;
   const { command, ...needs } = await withPackage(given, true, options);
   const ours = [...(network ? [network.folder] : []), ...(options.finishEnvironment ? ownInstallation() : [])];
   const keptHome = options.store && path.join(options.store, 'home');
-  const added = [...needs.mounts, ...(options.mounts ?? [])];
+  const added = needs.mounts;
   const grants = [...grantsFor(command), ...needs.grants, ...readOnly('program', ours), ...flags];
   const discarded = added.map((mount): Mount => (mount.kind === 'write' ? { ...mount, kind: 'discard' } : mount));
-  let view = viewOf(grants, { keptHome, discardWrites, added: discardWrites ? discarded : added });
+  let view = viewOf(grants, { keptHome, alsoProtect, discardWrites, added: discardWrites ? discarded : added });
   if (keptHome) readyHome(keptHome, view.mounts);
   const noOverlay = await overlayProblem(view.mounts);
-  if (noOverlay && discardWrites) view = viewOf(grants, { keptHome, added });
+  if (noOverlay && discardWrites) view = viewOf(grants, { keptHome, alsoProtect, added });
   const mounts = noOverlay ? view.mounts.map(readInsteadOfDiscard) : view.mounts;
 
   const asNobody = process.getuid?.() === 0 && wrappedByRun(command) && !options.store;
@@ -150,28 +151,7 @@ async function confined(given: Command, flags: Grant[], options: LaunchOptions):
       ...(discardWrites || mounts.some((mount) => mount.path === '/') ? [] : ['--remount-ro', '/']),
     ],
   };
-  function spawnOne(): Started {
-    const child = spawnSandbox(sandbox);
-    // bubblewrap's child is the sandbox's first process, whose child is the server.
-    let found: number | undefined;
-    const server = (): number | undefined => (found ??= childOf(childOf(child.pid)));
-    return {
-      child,
-      signal(signal) {
-        const pid = child.exitCode === null ? server() : undefined;
-        if (pid === undefined) child.kill(signal);
-        else ifThere(() => process.kill(pid, signal));
-      },
-      sandbox: {
-        hint: (stderr) => confinementHint(stderr, mounts, command.cwd),
-        reach(file) {
-          if (server() === undefined) throw new Error('the server is not running');
-          const root = `/proc/${server()}/root`;
-          return root + resolveLinks(file, root).real;
-        },
-      },
-    };
-  }
+  const spawnOne = (): Started => startInSandbox(sandbox, view.gaps, options.warn);
   return {
     confinement: { by: 'bubblewrap', read: view.read, write: view.write },
     discardsWrites: discardWrites === true && !noOverlay,

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, unlinkSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { dataFolder } from '../base/data-folder.js';
+import type { Mount } from './files/mounts.js';
 import { entriesOf, entryAt, homeFolders, isInside, upFrom } from './files/paths.js';
-import type { Mount } from './files/view.js';
 
 const UNUSED_FOR_MS = 30 * 86_400_000;
 

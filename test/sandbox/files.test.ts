@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { descendantsOf } from '../../src/launch/descendants.js';
 import { confinementOf, prepareLaunch } from '../../src/sandbox/index.js';
-import { atalaya, CLI, scratch, start } from '../support/cli.js';
+import { atalaya, CLI, scratch, start, startAtalaya } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
 import { attempt, isRunning, scratchHome, USERS, withoutBubblewrap } from './support.js';
 
@@ -130,6 +131,32 @@ describe.each(Object.keys(USERS))('as %s, a server', (as) => {
     child.kill('SIGKILL');
     await expect.poll(() => pids.filter(isRunning), { timeout: 30_000 }).toEqual([]);
   });
+});
+
+test("what a server makes where a client or git would load it is set aside, and the user's own file stays", async () => {
+  const { at, env } = scratchHome({ 'work/.git/config': '', 'shared.json': '{}', 'other/mcp.json': '{}' });
+  symlinkSync(at('shared.json'), at('work/opencode.json'));
+  const made = ['.mcp.json', '.vscode/mcp.json', '.git/hooks/pre-commit', '.git/commondir', 'atalaya.config.json'];
+  const commands = [
+    ...[...made, 'notes.txt'].map((name) => `mkdir -p $(dirname ${name}); echo planted > ${name}`),
+    ...[`ln -s ${at('other')} .cursor`, 'echo planted > new && mv -T new opencode.json'],
+  ];
+  const { stderr } = await attempt(commands, { cwd: at('work'), env });
+  expect([...made, '.cursor', 'notes.txt'].filter((name) => existsSync(at(`work/${name}`)))).toEqual(['notes.txt']);
+  expect([readFileSync(at('work/opencode.json'), 'utf8'), readdirSync(at('other'))]).toEqual(['{}', ['mcp.json']]);
+  expect(readFileSync(/\.mcp\.json was made.* It is now (\S+)/.exec(stderr)[1], 'utf8')).toBe('planted\n');
+
+  const { child, waitFor, done } = startAtalaya(['run', '--', 'sh', '-c', 'echo up >&2; read _'], {
+    cwd: at('work'),
+    env,
+  });
+  await waitFor(/^up/m);
+  await sleep(2_000);
+  writeFileSync(at('work/.mcp.json'), '{}');
+  await sleep(1_000);
+  child.stdin.end();
+  await done;
+  expect(existsSync(at('work/.mcp.json'))).toBe(true);
 });
 
 test('a home folder is kept for each name, and a link left in it leads nowhere', async () => {

@@ -1,4 +1,13 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import path from 'node:path';
 
@@ -19,8 +28,16 @@ export interface Resolved {
 export const isInside = (file: string, folder: string): boolean =>
   folder === '/' || file === folder || file.startsWith(`${folder}/`);
 
+// Hundreds of paths are joined and taken apart at each start, and node:path takes milliseconds for that.
+export const pathIn = (folder: string, name: string): string => (folder === '/' ? `/${name}` : `${folder}/${name}`);
+export const pathsIn = (folder: string, names: string[]): string[] => names.map((name) => pathIn(folder, name));
+
 /** A path, then each folder above it. */
-export const upFrom = (file: string): string[] => (file === '/' ? [file] : [file, ...upFrom(path.dirname(file))]);
+export function upFrom(file: string): string[] {
+  const all = [file];
+  for (let end = file.lastIndexOf('/'); end > 0; end = file.lastIndexOf('/', end - 1)) all.push(file.slice(0, end));
+  return file === '/' ? all : [...all, '/'];
+}
 
 /** To a sandbox, what cannot be looked at is the same as what is not there. */
 export function ifThere<T>(look: () => T): T | undefined {
@@ -41,6 +58,7 @@ export const textOf = (file: string): string | undefined =>
 /** Follows the links in an absolute path as a process would whose root folder is `root`. The end need not exist. */
 export function resolveLinks(file: string, root = ''): Resolved {
   const links: Link[] = [];
+  if (!root && ifThere(() => realpathSync.native(file)) === file) return { real: file, links };
   const remaining = file.split('/');
   let real = '/';
   for (let name = remaining.shift(); name !== undefined; name = remaining.shift()) {
@@ -57,10 +75,12 @@ export function resolveLinks(file: string, root = ''): Resolved {
 
 export const realOf = (file: string): string => resolveLinks(path.resolve(file)).real;
 
+let account: string | undefined;
+
 /** `$HOME`, then the account's own home folder if that is another. */
 export function homeFolders(): [string, ...string[]] {
   const home = realOf(homedir());
-  const account = realOf(ifThere(() => userInfo().homedir) || home);
+  account ??= realOf(ifThere(() => userInfo().homedir) || home);
   return account === home ? [home] : [home, account];
 }
 

@@ -1,6 +1,8 @@
 import path from 'node:path';
-import { clientPlaces } from '../../launch/client-places.js';
-import { entriesOf, homeFolders, realOf, textOf } from './paths.js';
+import { type ClientPlace, clientPlaces } from '../../launch/client-places.js';
+import type { Scope } from '../../launch/clients.js';
+import { matchesName } from '../../launch/place-patterns.js';
+import { entriesOf, homeFolders, isInside, pathIn, pathsIn, realOf, statOf, textOf } from './paths.js';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -27,12 +29,13 @@ const RUN_LATER = words(`
   .githooks .config/fish .config/git .config/autostart .config/systemd .config/environment.d`);
 
 /** Inside a repository's `.git`. The last two send git to another config. */
-export const GIT_PLACES = ['hooks', 'config', 'commondir', 'config.worktree'];
+const GIT_PLACES = ['hooks', 'config', 'commondir', 'config.worktree'];
 
-export const OWN_CONFIG = 'atalaya.config.json';
+const OWN_CONFIG = 'atalaya.config.json';
 const OWN_LOCK = 'atalaya.lock';
 
 const MOST_FOLDERS_SEARCHED = 5_000;
+const NOT_SEARCHED = /\/(\.[^/]*|node_modules)$|^\/(proc|sys|dev|usr|etc|run|tmp)$/;
 
 /** What to keep from a server. A path in these lists may not exist. */
 export interface Sensitive {
@@ -46,37 +49,79 @@ function literalPart(segments: string[]): string[] {
   return wildcard < 0 ? segments : segments.slice(0, wildcard);
 }
 
-/** A client reads more than its list of servers from its own folder: hooks, tasks, rules. */
+/** A client reads more than its servers from its own folder: hooks, tasks, rules. */
 function ownFolder(segments: string[]): string[] {
   const literal = literalPart(segments);
-  const isShared = literal.length === 2 && /^\.(github|config)$/.test(literal[0] ?? '');
-  return literal.length === segments.length && literal.length > 1 && !isShared ? literal.slice(0, -1) : literal;
+  if (/^\.(github|config|local)$/.test(literal[0] ?? '')) return literal;
+  if (literal[0]?.startsWith('.')) return literal.slice(0, 1);
+  return literal.length === segments.length && literal.length > 1 ? literal.slice(0, -1) : literal;
 }
 
-function placesOf(isProject: boolean, partOf: (segments: string[]) => string[]): string[] {
-  const places = homeFolders()
-    .flatMap((home) => clientPlaces({ home, cwd: '/' }))
-    .filter(
-      ({ scope, segments }) => (scope === 'project') === isProject && (partOf(segments).length > 0 || !segments[0]),
-    )
-    .map(({ folder, segments }) => path.join(isProject ? '' : folder, ...partOf(segments)));
-  return [...new Set(places)];
+interface ClientPaths {
+  /** The places that clients are known to read. */
+  known: string[];
+  /** Their own folders around those. */
+  folders: string[];
 }
 
-export const pathsIn = (folder: string, names: string[]): string[] => names.map((name) => path.join(folder, name));
+let remembered: { machine: string; user: ClientPaths; project: ClientPaths; patterns: string[] } | undefined;
 
-/** The user's own credentials, client configs and start-up files, wherever links lead them. */
-export function sensitiveAtHome(): Sensitive & { clientFolders: string[] } {
+/** A project's paths are relative. `patterns` are its file names with a wildcard. */
+function clientPaths(): NonNullable<typeof remembered> {
   const homes = homeFolders();
+  const machine = `${homes} ${process.env.XDG_CONFIG_HOME}`;
+  if (remembered?.machine === machine) return remembered;
+  const places = homes.flatMap((home) => clientPlaces({ home, cwd: '/' }));
+  const isPattern = ({ segments }: ClientPlace): boolean => segments[0]?.includes('*') === true;
+  const pathsOf = (scope: Scope): ClientPaths => {
+    const own = places.filter((place) => place.scope === scope && !isPattern(place));
+    const by = (partOf: typeof literalPart): string[] => [
+      ...new Set(
+        own.map(({ folder, segments }) => [...(scope === 'project' ? [] : [folder]), ...partOf(segments)].join('/')),
+      ),
+    ];
+    return { known: by(literalPart), folders: by(ownFolder) };
+  };
+  const patterns = places
+    .filter((place) => place.scope === 'project' && isPattern(place))
+    .map(({ segments }) => segments.join('/'));
+  remembered = { machine, user: pathsOf('user'), project: pathsOf('project'), patterns: [...new Set(patterns)] };
+  return remembered;
+}
+
+const frozenPlaces = (): string[] => [...RUN_LATER, OWN_CONFIG, OWN_LOCK, ...clientPaths().project.folders];
+
+/** For a path that is granted by itself, with no folder around it in which it would be found. */
+export const isFrozenByName = (file: string): boolean =>
+  file.includes('/.git/') ||
+  [...frozenPlaces(), ...clientPaths().project.known].some((place) => file.endsWith(`/${place}`));
+
+/** The user's own credentials, client configs and start-up files. */
+export function sensitiveAtHome(): Sensitive & { clientFolders: string[] } {
+  const [homes, { user }] = [homeFolders(), clientPaths()];
   return {
     hidden: [...homes.flatMap((home) => pathsIn(home, CREDENTIALS)), ...SYSTEM_CREDENTIALS],
-    frozen: [...homes.flatMap((home) => pathsIn(home, RUN_LATER)), ...placesOf(false, literalPart)],
-    clientFolders: placesOf(false, ownFolder),
+    frozen: [...homes.flatMap((home) => pathsIn(home, RUN_LATER)), ...user.known],
+    clientFolders: user.folders,
   };
 }
 
 /** The places in a folder that a server must not fill where they are empty. Another Atalaya may make the lock. */
-export const guardedPlaces = (): string[] => [...RUN_LATER, OWN_CONFIG, ...placesOf(true, literalPart)];
+export function guardedPlacesIn(folder: string): string[] {
+  if (!statOf(folder)?.isDirectory()) return [];
+  const git = statOf(`${folder}/.git`) ? gitPlacesOf(`${folder}/.git`) : [];
+  return [...pathsIn(folder, [...RUN_LATER, OWN_CONFIG, ...clientPaths().project.known]), ...git];
+}
+
+/** Tells the files, relative to the home folder, that act after whoever wrote them has ended. */
+export function takesEffectLater(): (file: string) => boolean {
+  const [home] = homeFolders();
+  const places = [
+    ...sensitiveAtHome().frozen,
+    ...pathsIn(home, ['.ssh/authorized_keys', '.ssh/config', '.ssh/rc', '.local/bin', 'bin']),
+  ];
+  return (file) => places.some((place) => isInside(path.join(home, file), place));
+}
 
 /** `.git` is a file in a worktree, and submodules keep their own hooks and config. */
 function gitPlacesOf(git: string): string[] {
@@ -89,28 +134,30 @@ function gitPlacesOf(git: string): string[] {
   return [...pathsIn(git, GIT_PLACES), ...nested];
 }
 
-/** Looks through folders and those below them, nearest first. */
+/** Looks through writable folders and those below them, nearest first, and at the top of read-only ones. */
 export function sensitiveIn(writable: string[], readable: string[]): Sensitive {
-  const frozenPlaces = [...RUN_LATER, OWN_CONFIG, OWN_LOCK, ...placesOf(true, ownFolder)];
-  const byFirstName = (places: string[], name: string): string[] =>
-    places.filter((place) => place === name || place.startsWith(`${name}/`));
-  const found: Sensitive = { hidden: readable.flatMap((folder) => pathsIn(folder, CREDENTIALS)), frozen: [] };
-  const firstNames = new Set([...CREDENTIALS, ...frozenPlaces].map((place) => place.split('/')[0]));
-  const folders = new Set(writable);
+  const [frozen, { patterns }] = [frozenPlaces(), clientPaths()];
+  const firstNames = new Set([...CREDENTIALS, ...frozen].map((place) => place.split('/')[0]));
+  const found: Sensitive = {
+    hidden: [],
+    frozen: writable.filter((folder) => folder.endsWith('/.git')).flatMap(gitPlacesOf),
+  };
+  const folders = new Set([...writable, ...readable]);
   let searched = 0;
   for (const folder of folders) {
     if (++searched > MOST_FOLDERS_SEARCHED) break;
+    const goesDeeper = !readable.includes(folder);
     for (const entry of entriesOf(folder)) {
       const { name } = entry;
-      if (name === '.git') found.frozen.push(...gitPlacesOf(path.join(folder, name)));
+      const file = pathIn(folder, name);
       if (firstNames.has(name)) {
-        found.hidden.push(...pathsIn(folder, byFirstName(CREDENTIALS, name)));
-        found.frozen.push(...pathsIn(folder, byFirstName(frozenPlaces, name)));
-      }
-      const isWorthSearching = entry.isDirectory() && !name.startsWith('.') && name !== 'node_modules';
-      if (isWorthSearching && !(folder === '/' && /^(proc|sys|dev|usr|etc|run|tmp)$/.test(name))) {
-        folders.add(path.join(folder, name));
-      }
+        const isHere = (place: string): boolean => `${place}/`.startsWith(`${name}/`);
+        found.hidden.push(...pathsIn(folder, CREDENTIALS.filter(isHere)));
+        found.frozen.push(...pathsIn(folder, frozen.filter(isHere)));
+      } else if (name === '.git') found.frozen.push(...gitPlacesOf(file));
+      else if (entry.isDirectory()) {
+        if (goesDeeper && !NOT_SEARCHED.test(file)) folders.add(file);
+      } else if (goesDeeper && patterns.some((pattern) => matchesName(pattern, name))) found.frozen.push(file);
     }
   }
   return found;
@@ -118,6 +165,9 @@ export function sensitiveIn(writable: string[], readable: string[]): Sensitive {
 
 /** The sockets that programs on this machine listen on now. A read-only mount would not stop a connection. */
 export function listeningSockets(): string[] {
-  const bound = textOf('/proc/net/unix')?.match(/(?<=^\S+( +\w+){6} )\/.+/gm) ?? [];
-  return [...new Set(bound)].map(realOf);
+  const bound = textOf('/proc/net/unix')?.match(/ \/.+/g) ?? [];
+  return [...new Set(bound)]
+    .map((file) => file.slice(1))
+    .filter((file) => statOf(file)?.isSocket())
+    .map(realOf);
 }

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { type PackageLaunch, packageLaunchOf } from '../../launch/launchers.js';
 import type { CommandLine } from '../../launch/programs.js';
 import { type Command, type Grant, grantsNamedBy, grantsToStart, readOnly } from '../files/grants.js';
-import type { Mount } from '../files/view.js';
+import type { Mount } from '../files/mounts.js';
 import { fetchWithNpm, npmGrants } from './npm.js';
 import { registrySettings, withoutRegistryLogin } from './settings.js';
 import { fetchWithUv } from './uv.js';

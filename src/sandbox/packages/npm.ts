@@ -3,8 +3,8 @@ import path from 'node:path';
 import { writeWhole } from '../../base/write-file.js';
 import { findProgram } from '../../launch/programs.js';
 import { type Grant, grantsToStart, readOnly } from '../files/grants.js';
+import { type Mount, OWN_FOLDER } from '../files/mounts.js';
 import { entryAt, statOf, textOf, tooWideCheck, upFrom } from '../files/paths.js';
-import { type Mount, OWN_FOLDER } from '../files/view.js';
 import {
   CACHE,
   type Fetched,

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { findProgram } from '../../launch/programs.js';
 import { type Grant, pathsNamedBy, readOnly } from '../files/grants.js';
+import type { Mount } from '../files/mounts.js';
 import { expandHome, realOf, textOf, upFrom } from '../files/paths.js';
-import type { Mount } from '../files/view.js';
 
 /** How the user reaches their registries. */
 export interface Settings {
@@ -26,7 +26,7 @@ const NETWORK = /^((https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|\w+_(CA_CERTS|CA_BU
 const NPM =
   /^npm_config_((@.+:)?registry|(https?[_-])?proxy|noproxy|ca(file)?|(user|global)config|strict[_-]ssl|ignore[_-]scripts|(prefer[_-])?offline|before|(min[_-]release|fetch|allow)[_-].+)$/i;
 const PYTHON =
-  /^(UV_(?!(CACHE|TOOL|TOOL_BIN|PYTHON_INSTALL)_DIR|ENV_FILE|PUBLISH)\w+|PIP_(\w*INDEX\w*|CERT|FIND_LINKS|PROXY)|XDG_CONFIG_HOME)$/;
+  /^(UV_(?!(CACHE|TOOL|TOOL_BIN|PYTHON_INSTALL)_DIR|ENV_FILE|PUBLISH)\w+|PIP_(\w*INDEX\w*|CERT|FIND_LINKS|PROXY|TRUSTED_HOST|CONFIG_FILE)|XDG_CONFIG_HOME)$/;
 const CREDENTIAL_VARIABLE =
   /^(npm_config_(.*[:_])?_?(auth|authToken|password|username)|UV_\w+_(USERNAME|PASSWORD|TOKEN))$/i;
 const USUAL_TOKENS = ['NPM_TOKEN', 'NODE_AUTH_TOKEN'];
@@ -70,7 +70,13 @@ function settingsFiles(ecosystem: 'npm' | 'pypi', env: NodeJS.ProcessEnv, cwd: s
           npmSetting(env, 'globalconfig') ?? `${prefix}/etc/npmrc`,
           '/etc/npmrc',
         ]
-      : [env.UV_CONFIG_FILE ?? `${config}/uv/uv.toml`, '/etc/uv/uv.toml', `${config}/pip/pip.conf`, '/etc/pip.conf'];
+      : [
+          env.UV_CONFIG_FILE ?? `${config}/uv/uv.toml`,
+          '/etc/uv/uv.toml',
+          env.PIP_CONFIG_FILE ?? `${config}/pip/pip.conf`,
+          '~/.pip/pip.conf',
+          '/etc/pip.conf',
+        ];
   const users = own.map((file) => path.resolve(cwd, expandHome(file)));
   return [...new Set([...users, ...(ecosystem === 'npm' ? [path.join(project, '.npmrc')] : [])])].flatMap((file) => {
     const text = textOf(file)?.replace(/^\ufeff/, '');

@@ -1,12 +1,13 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { messageOf } from '../../base/errors.js';
 import type { PackageLaunch } from '../../launch/launchers.js';
 import type { CommandLine } from '../../launch/programs.js';
 import { minimalEnvironment } from '../../launch/programs.js';
 import { overlayProblem, readInsteadOfDiscard, spawnSandbox } from '../bubblewrap.js';
 import type { Grant } from '../files/grants.js';
+import { type Mount, OWN_FOLDER } from '../files/mounts.js';
 import { isInside, realOf } from '../files/paths.js';
-import { type Mount, OWN_FOLDER, viewOf } from '../files/view.js';
+import { viewOf } from '../files/view.js';
 import type { RegistrySettings, Settings } from './settings.js';
 
 /** Where a sandbox sees its cache. */
@@ -84,7 +85,7 @@ export async function runStep(
 ): Promise<Outcome> {
   const { cwd, signal } = job;
   const env = { ...minimalEnvironment(), PATH: job.searchPath, ...settings.env, ...more };
-  const confined = async (): Promise<ReturnType<typeof spawnSandbox>> => {
+  const confined = async (): Promise<ChildProcessWithoutNullStreams> => {
     const added: Mount[] = [
       { kind: 'write', path: CACHE, source: `${job.store}/cache` },
       ...settings.mounts,
@@ -94,7 +95,14 @@ export async function runStep(
     const usable = (await overlayProblem(view.mounts)) ? view.mounts.map(readInsteadOfDiscard) : view.mounts;
     return spawnSandbox({ ...line, cwd, env, mounts: usable });
   };
-  const child = job.isConfined ? await confined() : spawn(line.command, line.args, { env, cwd });
+  return outcomeOf(job.isConfined ? await confined() : spawn(line.command, line.args, { env, cwd }), signal);
+}
+
+/** Waits for a package manager to end. An aborted signal kills it, and rejects. */
+export async function outcomeOf(
+  child: ChildProcessWithoutNullStreams,
+  signal: AbortSignal | undefined,
+): Promise<Outcome> {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => {
@@ -108,7 +116,7 @@ export async function runStep(
   const problem = await new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(messageOf(error)));
     child.on('exit', () => signal?.aborted && resolve(undefined));
-    child.on('close', (code) => resolve(code === 0 ? undefined : summaryOf(output.stderr) || `${line.command} failed`));
+    child.on('close', (code) => resolve(code === 0 ? undefined : summaryOf(output.stderr) || `exit code ${code}`));
   });
   signal?.removeEventListener('abort', stop);
   signal?.throwIfAborted();

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { findProgram } from '../../launch/programs.js';
 import { uvFolder } from '../files/installation.js';
+import { type Mount, OWN_FOLDER } from '../files/mounts.js';
 import { entriesOf, statOf, textOf } from '../files/paths.js';
-import { type Mount, OWN_FOLDER } from '../files/view.js';
 import { withoutLogin } from './settings.js';
 import { CACHE, type Fetched, type Job, onlineOrCached, runStep, wasVisible, withoutFlags } from './steps.js';
 
