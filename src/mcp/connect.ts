@@ -3,6 +3,7 @@ import { withDeadline } from '../base/deadline.js';
 import { codeOf, messageOf } from '../base/errors.js';
 import { clip } from '../base/reveal.js';
 import type { LiveTarget } from '../model/target.js';
+import type { Launch } from '../sandbox/index.js';
 import { describeTarget } from '../secrets/describe-target.js';
 import { createMask } from '../secrets/mask.js';
 import type { NetworkOptions } from './http/network.js';
@@ -18,6 +19,8 @@ export interface ConnectOptions extends NetworkOptions {
   /** These two bound the handshake. */
   signal?: AbortSignal | undefined;
   timeoutMs?: number | undefined;
+  /** How a command is started. */
+  launch?: Launch | undefined;
   /** Further values to mask in messages. */
   secrets?: readonly string[];
 }
@@ -56,7 +59,7 @@ export async function connect(target: LiveTarget, options: ConnectOptions = {}):
   const link =
     'url' in target
       ? (await import('./http/link.js')).httpLink(target, options)
-      : (await import('./stdio-link.js')).stdioLink(target);
+      : await (await import('./stdio-link.js')).stdioLink(target, options);
 
   function explain(errors: unknown[]): string {
     const causes = [...new Set([...errors.map(causeOf), ...link.warnings()])];
