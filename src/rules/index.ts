@@ -1,6 +1,7 @@
 import { configGroup } from './config/index.js';
 import { connectionGroup } from './connection/index.js';
 import { attackGroup, surfaceGroup } from './judge-catalog.js';
+import { packageGroup } from './packages/index.js';
 import { pinGroup } from './pins/index.js';
 import { policyGroup } from './policy/index.js';
 import { imdsGroup } from './probe/imds.js';
@@ -15,6 +16,7 @@ export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
   connectionGroup,
   configGroup,
   setupGroup,
+  packageGroup,
   pinGroup,
   policyGroup,
   probeGroup,
