@@ -230,8 +230,8 @@ export const CLIENTS: Client[] = [
   {
     id: 'kiro',
     places: {
-      user: inEach(['~/.kiro'], 'settings/mcp.json', 'agents/*.json'),
-      project: inEach(['.kiro'], 'settings/mcp.json', 'agents/*.json'),
+      user: inEach(['~/.kiro'], 'settings/mcp.json', 'agents/*.json', 'agents/*.md'),
+      project: inEach(['.kiro'], 'settings/mcp.json', 'agents/*.json', 'agents/*.md'),
     },
     skills: inEach(['~/.kiro', './.kiro'], 'skills'),
     sections: USUAL,

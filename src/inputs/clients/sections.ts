@@ -1,7 +1,7 @@
 import type { Segment } from '../../base/pointer.js';
 import { CLIENTS, type Client, GENERIC } from '../../launch/clients.js';
 import { isExtensionManifest } from './desktop-extension.js';
-import { type IsOff, switchesIn } from './switches.js';
+import { switchesIn } from './switches.js';
 import { isNull, member, type Node, says } from './syntax/node.js';
 
 /** A server's entry, found but not yet understood. */
@@ -22,7 +22,8 @@ interface Section {
   /** As the file spells them. */
   keys: Segment[];
   node: Node;
-  isOff: IsOff;
+  /** The object that holds it. */
+  owner: Node;
   project?: string;
 }
 
@@ -36,13 +37,12 @@ const BUILT_IN = ['builtin', 'platform', 'frontend'];
 
 function sectionsAt(owner: Node, keys: readonly string[], above: Segment[] = [], project?: string): Section[] {
   const [key = '', ...rest] = keys;
-  const isOff = switchesIn(owner);
   return (owner.members ?? [])
     .filter(([name, node]) => (key === '*' || name.toLowerCase() === key.toLowerCase()) && !isNull(node))
     .flatMap(([name, node]) =>
       rest.length > 0
         ? sectionsAt(node, rest, [...above, name], key === '*' ? name : project)
-        : [{ key, keys: [...above, name], node, isOff, project }],
+        : [{ key, keys: [...above, name], node, owner, project }],
     );
 }
 
@@ -113,7 +113,7 @@ export function findEntries(
   mayBeFlat: boolean,
 ): { entries: RawEntry[]; references: Node[] } {
   const sections = sectionsOf(root, client, file);
-  const flat = { key: '', keys: [], node: root, isOff: (): boolean => false };
+  const flat = { key: '', keys: [], node: root, owner: root };
   if (sections.length === 0 && client.id === 'continue' && isLaunchable(root)) {
     return {
       entries: [{ name: file.replace(/\.\w+$/, ''), node: root, keys: [], switchedOff: false }],
@@ -127,7 +127,8 @@ export function findEntries(
   const takesStrings = isManifest || /\.md$/i.test(file);
   const entries = sections
     .flatMap((section) => {
-      const { key, node, isOff, project } = section;
+      const { key, node, owner, project } = section;
+      const isOff = switchesIn(owner, client.id, project !== undefined);
       if (!node.members && !node.items && !(takesStrings && node.isString))
         throw new Error(`"${key}" at line ${node.line} must hold servers by name`);
       return namedIn(section).map((entry) => ({ ...entry, project, switchedOff: isOff(entry.name) }));

@@ -7,14 +7,19 @@ import { member, memberAt, type Node, says, textsOf } from './syntax/node.js';
 
 export type IsOff = (server: string) => boolean;
 
-/** The lists beside a section that switch servers off: Claude Code's and Gemini CLI's. */
-export function switchesIn(owner: Node | undefined): IsOff {
-  const off = new Set([
-    ...textsOf(member(owner, 'disabledMcpServers')),
-    ...textsOf(memberAt(owner, ['mcp', 'excluded'])),
-  ]);
-  const allowed = new Set(textsOf(memberAt(owner, ['mcp', 'allowed'])));
-  return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
+/** Gemini CLI's lists, which ignore letter case. */
+function geminiSwitches(root: Node): IsOff {
+  const idOf = (name: string): string => name.toLowerCase().trim();
+  const listed = (key: string): Set<string> => new Set(textsOf(memberAt(root, ['mcp', key])).map(idOf));
+  const [excluded, allowed] = [listed('excluded'), listed('allowed')];
+  return (name) => excluded.has(idOf(name)) || (allowed.size > 0 && !allowed.has(idOf(name)));
+}
+
+/** The lists beside a section that switch servers off. Another client's list would only hide a server that does run. */
+export function switchesIn(owner: Node, client: string, isProjectEntry: boolean): IsOff {
+  if (client === 'gemini-cli' || client === 'generic') return geminiSwitches(owner);
+  const off = new Set(isProjectEntry ? textsOf(member(owner, 'disabledMcpServers')) : []);
+  return (name) => off.has(name);
 }
 
 function settingsOf(client: string, machine: Machine): Node[] {
@@ -41,16 +46,13 @@ export function switchesElsewhere(client: string, file: string, machine: Machine
   if (client !== 'claude-code' && client !== 'gemini-cli') return () => false;
   const here = { ...machine, cwd: process.cwd() };
   const plugin = installedPlugins(here).find(({ folder }) => folder === machine.cwd);
-  if (plugin) {
-    const isOff = isPluginOff(plugin, here);
-    return () => isOff;
-  }
+  if (plugin && isPluginOff(plugin, here)) return () => true;
   if (client === 'gemini-cli') {
-    const switches = settingsOf(client, machine).map(switchesIn);
+    const switches = settingsOf(client, machine).map(geminiSwitches);
     const states = settingsIn(path.join(machine.home, '.gemini/mcp-server-enablement.json'));
     return (name) => says(memberAt(states, [name, 'enabled']), 'false') || switches.some((isOff) => isOff(name));
   }
-  if (path.basename(file).toLowerCase() !== '.mcp.json') return () => false;
+  if (plugin || path.basename(file).toLowerCase() !== '.mcp.json') return () => false;
   const isThisProject = (folder: string): boolean =>
     path.isAbsolute(folder) && machine.cwd !== undefined && path.relative(folder, machine.cwd) === '';
   const off = settingsOf(client, machine).flatMap((root) => {

@@ -86,3 +86,10 @@ test('a repeated key hides neither an approval nor the command of an extension',
   const server = (command: string) => `"server": { "mcp_config": { "command": "${command}" } }`;
   expect(() => read('manifest.json', `{ ${server('sh')}, ${server('notes')} }`)).toThrow('a second, different value');
 });
+
+test("a list switches a server off only as that file's own client would", () => {
+  const states = (file, more) => read(file, { ...SERVERS, ...more }).servers.map((server) => server.disabled);
+  expect(states('/p/.gemini/settings.json', { mcp: { allowed: ['NOTES'] } })).toEqual([false, true]);
+  expect(states('/p/.cursor/mcp.json', { mcp: { allowed: ['other'] } })).toEqual([false, false]);
+  expect(states('/p/.mcp.json', { disabledMcpServers: ['notes'] })).toEqual([false, false]);
+});
