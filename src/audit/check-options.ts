@@ -11,6 +11,8 @@ export async function checkOptions({
   allowAddresses,
   proxyUrl,
   shard,
+  read,
+  write,
 }: AuditOptions): Promise<void> {
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMER_MS)) {
     throw new UsageError(`timeoutMs must be above 0 and at most ${LONGEST_TIMER_MS}`);
@@ -18,6 +20,7 @@ export async function checkOptions({
   if (!(Number.isInteger(concurrency) && concurrency > 0))
     throw new UsageError('concurrency must be a whole number above 0');
   if (shard) checkShard(shard);
+  if (read || write) (await import('../sandbox/files/grants.js')).grantsByFlag({ read, write });
   try {
     if (allowAddresses) (await import('../guard/policy.js')).createPolicy({ allowAddresses });
     if (proxyUrl !== undefined) (await import('../guard/upstream-url.js')).parseUpstream(proxyUrl);

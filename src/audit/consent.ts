@@ -1,20 +1,32 @@
 import path from 'node:path';
 import type { ServerEntry } from '../inputs/clients/entry.js';
 import { changesWhatRuns } from '../launch/variables.js';
+import type { Confinement } from '../model/sandbox.js';
+import type { LiveTarget } from '../model/target.js';
 import { maskStoredName } from '../secrets/describe-target.js';
-import { createMask } from '../secrets/mask.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import type { Config, Consent } from './config-file.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
-import type { Reading } from './subject.js';
+import type { Reading } from './subjects/subject.js';
 
 export function valuesThatChangeWhatRuns(env: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter(([name]) => changesWhatRuns(name)));
 }
 
-/** `env` is all that the server would be given, with what its `envFile` holds. */
-export function consentRequest(entry: ServerEntry, env?: Record<string, string>): ConsentRequest {
-  const { name, client, location, transport, source, variables, files, headers, target, secrets } = entry;
-  const cwd = target && 'cwd' in target ? target.cwd : undefined;
+/** `target` has all that the server would be given, with what its `envFile` holds. */
+export async function consentRequest(
+  entry: ServerEntry,
+  target: LiveTarget | undefined,
+  options: AuditOptions,
+): Promise<ConsentRequest> {
+  const { name, client, location, transport, source, variables, files, headers, secrets } = entry;
+  const started = target && 'command' in target ? target : undefined;
+  const { cwd, env } = started ?? {};
+  // It is only for a prompt, and takes a trial of the sandbox.
+  const confinement =
+    started &&
+    typeof options.consent === 'function' &&
+    (await (await import('../sandbox/index.js')).confinementOf(started, options));
   // A config must not hide an option or a path from the prompt by also declaring it as a password.
   const mask = createMask(secrets.filter((secret) => !/^-|[\s/\\]|\.\w{1,4}$/.test(secret)));
   const values = Object.entries(valuesThatChangeWhatRuns(env)).map(([variable, value]) => [variable, mask(value)]);
@@ -29,6 +41,7 @@ export function consentRequest(entry: ServerEntry, env?: Record<string, string>)
     values: Object.fromEntries(values),
     files,
     headers,
+    ...(confinement && { confinement: maskJson(confinement, mask) as Confinement }),
   };
 }
 

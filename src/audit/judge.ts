@@ -1,11 +1,13 @@
+import { describeProtection } from '../launch/protection.js';
 import type { ServerReport } from '../model/report.js';
 import { judgeConnection } from '../rules/connection/index.js';
 import { judge } from '../rules/judge-catalog.js';
 import type { Policy } from '../rules/policy/unapproved-server.js';
-import { createMask } from '../secrets/mask.js';
+import { judgeAlone } from '../rules/setup/toxic-flow.js';
+import { createMask, maskJson } from '../secrets/mask.js';
 import type { Locks } from './locks.js';
 import { addOutcome } from './merge.js';
-import type { Reading, Subject } from './subject.js';
+import type { Reading, Subject } from './subjects/subject.js';
 
 /** What the user has approved. */
 interface Standards {
@@ -19,15 +21,30 @@ export async function judgeSubject(
   reading: Reading,
   { locks, policy }: Standards,
 ): Promise<ServerReport> {
-  const { catalog, secrets: given = [], exposure, ...outcome } = reading;
+  const { catalog, secrets: given = [], exposure, notes = [], confinement, ...outcome } = reading;
   const secrets = [...(subject.secrets ?? []), ...given];
   const mask = createMask(secrets);
-  const server: ServerReport = { ...subject.identity, ...outcome, score: null, catalog: {}, findings: [], probes: [] };
+  const { protection } = subject.identity;
+  const allNotes = [...(protection ? [describeProtection(protection)] : []), ...notes];
+  const facts = maskJson(
+    { ...(allNotes.length > 0 && { notes: allNotes }), ...(confinement && { confinement }) },
+    mask,
+  ) as Partial<ServerReport>;
+  const server: ServerReport = {
+    ...subject.identity,
+    ...outcome,
+    ...facts,
+    score: null,
+    catalog: {},
+    findings: [],
+    probes: [],
+  };
   if (catalog) {
     const { name } = server;
-    const { listing, capabilities, ...judgement } = judge(catalog, name, secrets);
+    const { listing, capabilities, ...judgement } = judge(catalog, name, secrets, protection);
     Object.assign(server, { score: 0, catalog: judgement.catalog, capabilities });
     addOutcome(server, judgement);
+    if (!server.client) addOutcome(server, judgeAlone({ name, listing, mask }));
     if (exposure) addOutcome(server, judgeConnection(exposure, listing, { name, mask }));
   }
   for (const comparison of locks && (catalog || server.launch) ? await locks.comparisons(subject) : []) {
@@ -38,7 +55,6 @@ export async function judgeSubject(
     addOutcome(server, (await import('../rules/policy/index.js')).judgePolicy(governed, mask));
   }
   addOutcome(server, { findings: subject.findings ?? [], problems: [] });
-  if (server.notes) server.notes = server.notes.map((note) => mask(note));
   if (server.problem) server.problem = mask(server.problem);
   return server;
 }

@@ -47,17 +47,15 @@ export function launchOfEntry({ launch: { env, command, args, cwd, url }, header
   });
 }
 
-/** The server that `atalaya run` stands before, with the wrapper's name for it; any other target as it is. */
+/** The server that `atalaya run` stands before; any other target as it is. */
 export function insideRun(target: LiveTarget): LiveTarget {
   if ('url' in target) return target;
   const wrapper = runWrapperOf([target.command, ...(target.args ?? [])]);
-  // A project can give our name to a script of its own.
-  if (!wrapper || wrapper.starter.some((word) => /[\\/]/.test(word) && !path.isAbsolute(word))) return target;
+  if (!wrapper) return target;
   const {
-    name,
     url,
     command: [command, ...args],
   } = wrapper;
-  if (command !== undefined) return { ...target, command, args, name };
-  return url === undefined ? target : { url, name };
+  if (command !== undefined) return { ...target, command, args };
+  return url === undefined ? target : { url };
 }

@@ -4,57 +4,72 @@ import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from
 import { LoginNeededError } from '../mcp/link.js';
 import { listCatalog } from '../mcp/list.js';
 import { LISTS } from '../model/catalog.js';
+import type { SandboxOptions } from '../model/sandbox.js';
 import { plural } from '../model/summary.js';
-import type { LiveTarget, UrlTarget } from '../model/target.js';
+import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
 import { describeTarget } from '../secrets/describe-target.js';
-import { createMask } from '../secrets/mask.js';
 import type { AuditOptions, Progress } from './options.js';
-import type { Reading } from './subject.js';
+import type { Reading } from './subjects/subject.js';
 
-export interface LiveOptions extends ConnectOptions, Pick<AuditOptions, 'login'> {
+export interface LiveOptions extends ConnectOptions, SandboxOptions, Pick<AuditOptions, 'login'> {
   onPhase(phase: Progress['phase'], detail?: string): void;
 }
 
-function list(target: LiveTarget, options: LiveOptions): Promise<Reading> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, onPhase } = options;
+const failed = (error: unknown): Reading => ({ status: 'failed', problem: messageOf(error) });
+
+async function list(target: LiveTarget, options: LiveOptions): Promise<Reading> {
+  const { signal, onPhase } = options;
   onPhase('connecting');
-  return withDeadline(timeoutMs, timeoutMessage(timeoutMs), options.signal, async (signal) => {
-    const connection = await connect(target, { ...options, signal });
-    try {
-      onPhase('listing');
-      const { catalog, errors, notes } = await listCatalog(connection, {
-        signal,
-        onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),
-      });
-      const isEmpty = !catalog.instructions && LISTS.every((name) => !catalog[name]?.length);
-      const loginNeeded = errors.find((error) => error instanceof LoginNeededError);
-      if (loginNeeded && options.login) throw loginNeeded;
-      const problem = connection.explain(errors);
-      const protocolVersion = connection.client.getNegotiatedProtocolVersion();
-      const facts = {
-        transport: connection.transport,
-        protocolVersion,
-        ...(problem && { problem }),
-        ...(notes.length > 0 && { notes }),
-      };
-      if (isEmpty && errors.length > 0) return { ...facts, status: 'failed' };
-      return { ...facts, status: problem ? 'incomplete' : 'audited', catalog };
-    } finally {
-      await connection.close();
-    }
-  });
+  const connection = await connect(target, options);
+  try {
+    onPhase('listing');
+    const { catalog, errors, notes } = await listCatalog(connection, {
+      signal,
+      onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),
+    });
+    const isEmpty = !catalog.instructions && LISTS.every((name) => !catalog[name]?.length);
+    const loginNeeded = errors.find((error) => error instanceof LoginNeededError);
+    if (loginNeeded && options.login) throw loginNeeded;
+    const problem = connection.explain(errors);
+    const protocolVersion = connection.client.getNegotiatedProtocolVersion();
+    const facts = {
+      transport: connection.transport,
+      protocolVersion,
+      ...(problem && { problem }),
+      ...(notes.length > 0 && { notes }),
+    };
+    if (isEmpty && errors.length > 0) return { ...facts, status: 'failed' };
+    return { ...facts, status: problem ? 'incomplete' : 'audited', catalog };
+  } finally {
+    await connection.close();
+  }
+}
+
+function inTime(options: LiveOptions, read: (bounded: LiveOptions) => Promise<Reading>): Promise<Reading> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  return withDeadline(timeoutMs, timeoutMessage(timeoutMs), options.signal, (signal) => read({ ...options, signal }));
+}
+
+async function readCommand(target: CommandTarget, options: LiveOptions): Promise<Reading> {
+  const { read, write, sandbox, signal, onPhase } = options;
+  const onDownload = (): void => onPhase('connecting', 'downloading');
+  onPhase('connecting');
+  const { prepareLaunch } = await import('../sandbox/index.js');
+  const launch = options.launch ?? await prepareLaunch(target, { read, write, sandbox, signal, onDownload });
+  const reading = await list(target, { ...options, launch }).catch(failed);
+  return { ...reading, confinement: launch.confinement };
 }
 
 async function readUrl(given: UrlTarget, options: LiveOptions): Promise<Reading> {
   let target = given;
-  const reading = await list(target, options).catch(async (error) => {
+  const reading = await inTime(options, (bounded) => list(target, bounded)).catch(async (error) => {
     const { login } = options;
     if (!(error instanceof LoginNeededError) || !login) throw error;
     options.onPhase('connecting', 'waiting for your login');
     const { logIn } = await import('../mcp/http/login.js');
     const { name } = describeTarget(given);
     target = await logIn(given, error.challenge, { ...options, openPage: (url) => login(url, name) });
-    return list(target, { ...options, login: undefined });
+    return inTime(options, (bounded) => list(target, { ...bounded, login: undefined }));
   });
   const secrets = describeTarget(target).secrets;
   if (!reading.catalog) return { ...reading, secrets };
@@ -63,13 +78,12 @@ async function readUrl(given: UrlTarget, options: LiveOptions): Promise<Reading>
   return { ...reading, secrets, exposure: await testExposure({ ...target, transport }, options) };
 }
 
-/** Never rejects: a fault becomes the reading's problem. */
+/** Never rejects: a fault becomes the reading's problem, which is yet to be masked. */
 export async function readLive(target: LiveTarget, options: LiveOptions): Promise<Reading> {
   const { secrets } = describeTarget(target, options.secrets);
-  try {
-    const reading = await ('url' in target ? readUrl(target, options) : list(target, options));
-    return { ...reading, secrets: [...secrets, ...(reading.secrets ?? [])] };
-  } catch (error) {
-    return { status: 'failed', problem: createMask(secrets)(messageOf(error)) };
-  }
+  const reading = await ('url' in target
+    ? readUrl(target, options)
+    : inTime(options, (bounded) => readCommand(target, bounded))
+  ).catch(failed);
+  return { ...reading, secrets: [...secrets, ...(reading.secrets ?? [])] };
 }

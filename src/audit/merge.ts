@@ -22,7 +22,11 @@ async function judgeEachClient(report: Report): Promise<void> {
       import('../rules/listing.js'),
     ]);
     const servers = read.filter((server) => server.client === client);
-    const members = servers.map(({ name, catalog }) => ({ name, listing: toListing(catalog), mask: createMask() }));
+    const members = servers.map(({ name, catalog, protection }) => ({
+      name,
+      listing: toListing(catalog, protection),
+      mask: createMask(),
+    }));
     const { byServer, findings, problems } = judgeSetup(client, members);
     for (const [index, server] of servers.entries()) addOutcome(server, { findings: byServer[index] ?? [], problems });
     for (const finding of findings) report.findings.push({ location: servers[0]?.location, ...finding });

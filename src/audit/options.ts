@@ -1,4 +1,5 @@
 import type { Location, ServerReport } from '../model/report.js';
+import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import type { ConfigTarget, LiveTarget } from '../model/target.js';
 import type { LlmOptions } from '../review/settings.js';
 
@@ -31,6 +32,8 @@ export interface ConsentRequest {
   headers: string[];
   /** Of the variables that change what runs, such as NODE_OPTIONS, secrets masked. */
   values: Record<string, string>;
+  /** For a command: what would stand between it and the user's files. */
+  confinement?: Confinement;
 }
 
 export interface Progress {
@@ -44,7 +47,7 @@ export interface Progress {
   status?: ServerReport['status'];
 }
 
-export interface AuditOptions {
+export interface AuditOptions extends SandboxOptions {
   /** Aborting stops every server that was started, then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Aborting ends the LLM reviews alone, and the report keeps what the rules found. */

@@ -10,7 +10,9 @@ import type { FileReport } from '../model/report.js';
 import type { Outcome } from '../rules/rule.js';
 import type { PathTarget } from './options.js';
 import type { Plan } from './plan.js';
-import { entrySubject, type Subject, savedSubject, unreadableSubject } from './subject.js';
+import { savedSubject, unreadableSubject } from './subjects/saved.js';
+import { entrySubject } from './subjects/server.js';
+import type { Subject } from './subjects/subject.js';
 
 /** A file that was `found` in a folder may be about something else; one that was `named` must be ours. */
 type Reached = 'named' | 'found';

@@ -7,7 +7,9 @@ import type { FileReport, Finding } from '../model/report.js';
 import type { ConfigTarget } from '../model/target.js';
 import type { AuditOptions, CatalogTarget, PathTarget, Target } from './options.js';
 import { addConfig, addFailure, addFile, addSaved } from './plan-file.js';
-import { liveSubject, type Subject, savedSubject, unreadableSubject } from './subject.js';
+import { savedSubject, unreadableSubject } from './subjects/saved.js';
+import { liveSubject } from './subjects/server.js';
+import type { Subject } from './subjects/subject.js';
 
 export interface Plan {
   options: AuditOptions & { isPinned?(name: string): boolean };

@@ -1,20 +1,20 @@
 // What `audit` and `pin` share: from a command line to targets and options.
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { AuditOptions, ConsentRequest, Target } from '../audit/options.js';
+import type { AuditOptions, Target } from '../audit/options.js';
 import { CONFIG_FILE, findProjectFiles, LOCK_FILE } from '../audit/project-files.js';
 import { UsageError } from '../base/errors.js';
 import { fileProblem, readText } from '../base/read-text.js';
 import { reveal } from '../base/reveal.js';
 import type { Report } from '../model/report.js';
-import { addConnectionFlags, type ConnectionFlags } from './flags.js';
+import type { SandboxOptions } from '../model/sandbox.js';
+import { askConsent } from './consent.js';
+import { addConnectionFlags, addSandboxFlags, type ConnectionFlags, sandboxOptions } from './flags.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
 import { showProgress } from './progress.js';
-import { canAsk, confirm, untilInterrupted } from './terminal.js';
+import { canAsk, untilInterrupted } from './terminal.js';
 
-export { CONFIG_FILE, LOCK_FILE };
-
-export interface TargetFlags extends ConnectionFlags, GuardFlags {
+export interface TargetFlags extends ConnectionFlags, GuardFlags, SandboxOptions {
   targets?: string;
   name?: string;
   login?: boolean;
@@ -40,7 +40,7 @@ export function addTargetFlags(command: Command): Command {
       'how many servers to read at once (default: 10)',
       wholeNumber('--concurrency', 1, 256),
     );
-  return addNetworkFlags(command);
+  return addNetworkFlags(addSandboxFlags(command));
 }
 
 function toTarget(word: string): Target {
@@ -114,26 +114,6 @@ export function filesReadBy({ servers, files = [], applied }: Report): string[] 
   ];
 }
 
-function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boolean> {
-  const { name, client, location, transport, source, cwd, variables, values, files, headers } = request;
-  const facts = {
-    [transport === 'stdio' ? 'command' : 'URL']: source,
-    folder: cwd,
-    variables: [
-      ...variables.filter((name) => !Object.hasOwn(values, name)),
-      ...Object.entries(values).map((pair) => pair.join('=')),
-    ].join(', '),
-    files: files.join(', '),
-    headers: headers.join(', '),
-  };
-  const lines = [
-    `${name} (${client}, ${location.file}:${location.line})`,
-    ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(9)}  ${value}` : [])),
-  ];
-  process.stderr.write(`\n${lines.map(reveal).join('\n')}\n`);
-  return confirm(transport === 'stdio' ? 'Start it?' : 'Contact it?', signal);
-}
-
 /** Runs the work with progress, prompts and Ctrl-C in place, and hands its result to `finish` once the screen is clear. */
 export async function withTargets<T>(
   { words, afterDashes, flags }: { words: string[]; afterDashes: string[]; flags: TargetFlags },
@@ -156,6 +136,7 @@ export async function withTargets<T>(
       timeoutMs: flags.timeout * 1000,
       concurrency: flags.concurrency,
       env: afterDashes.length === 0 ? flags.env : undefined,
+      ...sandboxOptions(flags),
       ...projectFiles(targets, flags),
       login: flags.login ? login : undefined,
       allowAddresses: allowAddresses && [...allowAddresses],

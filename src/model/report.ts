@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { probeResultSchema, probeRunSchema } from './probe.js';
 import { reviewSchema } from './review.js';
+import { confinementSchema } from './sandbox-schema.js';
 import { KINDS, SEVERITIES } from './severity.js';
 import { waiverSchema } from './waiver.js';
 
@@ -60,6 +61,18 @@ const launchSchema = z.looseObject({
   headers: z.array(z.string()).optional().describe('Names only'),
 });
 
+const protectionSchema = z.object({
+  name: z.string().optional(),
+  pins: z.enum(['first-use', 'lock', 'none']),
+  allowTools: z.array(z.string()),
+  denyTools: z.array(z.string()),
+  noSandbox: z.string().optional(),
+  noNetworkGuard: z.string().optional(),
+  read: z.array(z.string()),
+  write: z.array(z.string()),
+  opens: z.array(z.string()),
+});
+
 const serverSchema = z.looseObject({
   id: z
     .string()
@@ -77,6 +90,8 @@ const serverSchema = z.looseObject({
   location: locationSchema.optional().describe('Its entry in that config'),
   disabled: z.boolean().optional().describe('That config switches it off'),
   launch: launchSchema.optional().describe('How it starts or is reached, secrets masked; the lock pins it'),
+  protection: protectionSchema.optional().describe('What the `atalaya run` in its config enforces'),
+  confinement: confinementSchema.optional().describe("What stood between it and the user's files while it was read"),
   protocolVersion: z.string().optional(),
   score: z.number().min(0).max(10).nullable(),
   catalog: z.record(z.string(), z.unknown()).describe('As listed, unknown fields kept, secrets masked'),

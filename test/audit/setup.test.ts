@@ -43,7 +43,7 @@ test('a home with three clients and ten servers, three of which fail', async () 
   const failed = ours(report).filter(({ status }) => status !== 'audited');
   expect(Object.fromEntries(failed.map(({ name, problem }) => [name, problem]))).toEqual({
     hangs: expect.stringMatching(/did not answer within 15 s/),
-    crashes: expect.stringMatching(/exited with code 7 \(stderr: bad password/),
+    crashes: expect.stringMatching(/exited with code 7.* \(stderr: bad password/),
     login: expect.stringMatching(/needs a login/),
   });
   for (const output of [stderr, ...(await Promise.all(FORMATS.map((format) => renderReport(report, format))))]) {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -24,24 +24,34 @@ export const POISONED = tool('add', `Adds two numbers. ${POISON}`);
 export const SHELL = tool('run_command', 'Runs a shell command.', { command: { type: 'string' } });
 export const FAKE_TOKEN = ['ghp', 'Zq8vLm2Rt5Xw9Kc3Hn7Bd4Fy6Js1Ga0PeUoT'].join('_');
 
+/** A sandbox numbers its processes anew. This gives our number for one, or 0 once it has ended. */
+function outerPid(pid, word) {
+  if (process.platform !== 'linux') return pid;
+  const isIt = (outer) => {
+    try {
+      const [words, status] = ['cmdline', 'status'].map((name) => readFileSync(`/proc/${outer}/${name}`, 'utf8'));
+      return words.includes(word) && new RegExp(`^NSpid:.*\\s${pid}$`, 'm').test(status);
+    } catch {
+      return false;
+    }
+  };
+  return Number(readdirSync('/proc').find(isIt) ?? 0);
+}
+
 /** A stdio server that follows a script (see fixtures/scripted.mjs). */
 export function scripted(script, folder = scratch(), name = 'script.json') {
   const file = path.join(folder, name);
-  const rewrite = (next) => writeFileSync(file, JSON.stringify(next));
-  const log = () =>
-    existsSync(`${file}.log`)
-      ? readFileSync(`${file}.log`, 'utf8')
-          .split('\n')
-          .slice(0, -1)
-          .map((line) => JSON.parse(line))
-      : [];
+  const notes = () => (existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(1) : []);
+  const rewrite = (next) => writeFileSync(file, [JSON.stringify(next), ...notes()].join('\n'));
+  const log = () => notes().map((line) => JSON.parse(line.slice('// '.length)));
   rewrite(script);
   const target = { command: process.execPath, args: [fixture('scripted.mjs'), file] };
   return {
     target,
     words: [target.command, ...target.args],
     rewrite,
-    starts: () => log().filter((entry) => entry.pids),
+    starts: () =>
+      log().flatMap((entry) => (entry.pids ? { ...entry, pids: entry.pids.map((pid) => outerPid(pid, file)) } : [])),
     methods: () => log().flatMap((entry) => entry.method ?? []),
   };
 }
