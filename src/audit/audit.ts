@@ -8,6 +8,7 @@ import { mergeSubjects, settle } from './merge.js';
 import type { AuditOptions, Progress, Target } from './options.js';
 import { type Plan, planAudit } from './plan.js';
 import { splitPlan } from './shards.js';
+import { servedSkillSubjects } from './subjects/skill.js';
 import { startReading } from './visits.js';
 
 export async function openConfig({ config }: Pick<AuditOptions, 'config'>): Promise<Config | undefined> {
@@ -31,14 +32,17 @@ async function examine({ subjects, options }: Plan, config?: Config, locks?: Loc
     // Judging is synchronous, so each server waits its turn: timers and Ctrl-C get theirs in between.
     await setImmediate();
     if (!reading || signal?.aborted) return [];
-    const server = await judgeSubject(subject, reading, { locks, policy: config?.policy });
-    if (reviewer && server.score !== null) {
+    const standards = { locks, policy: config?.policy };
+    const server = await judgeSubject(subject, reading, standards);
+    if (reviewer && server.subject === 'skill') server.notes = ['the LLM review does not read skills'];
+    else if (reviewer && server.score !== null) {
       tell(index, 'reviewing');
       await reviewer.review(server, AbortSignal.any([signal ?? [], reviewSignal ?? []].flat()));
     }
     locateFindings(subject, server);
     tell(index, 'done', { status: server.status });
-    return [server];
+    const skills = servedSkillSubjects(server, reading).map((skill) => judgeSubject(skill, skill.content, standards));
+    return [server, ...(await Promise.all(skills))];
   });
   // Nothing may be thrown while a server still runs.
   await Promise.allSettled([...readings, ...judging]);

@@ -1,6 +1,9 @@
 import { describeProtection } from '../launch/protection.js';
+import type { Catalog } from '../model/catalog.js';
 import type { ServerReport } from '../model/report.js';
+import type { Confinement } from '../model/sandbox.js';
 import { judgeConnection } from '../rules/connection/index.js';
+import type { Exposure } from '../rules/connection/input.js';
 import { judge } from '../rules/judge-catalog.js';
 import type { Policy } from '../rules/policy/unapproved-server.js';
 import { judgeAlone } from '../rules/setup/toxic-flow.js';
@@ -15,39 +18,45 @@ interface Standards {
   policy: Policy | undefined;
 }
 
+function judgeCatalog(server: ServerReport, catalog: Catalog, exposure: Exposure | undefined, secrets: string[]): void {
+  const { name, client, protection } = server;
+  const mask = createMask(secrets);
+  const { listing, capabilities, ...judgement } = judge(catalog, name, secrets, protection);
+  Object.assign(server, { score: 0, catalog: judgement.catalog, capabilities });
+  addOutcome(server, judgement);
+  if (!client) addOutcome(server, judgeAlone({ name, listing, mask }));
+  if (exposure) addOutcome(server, judgeConnection(exposure, listing, { name, mask }));
+}
+
 /** All that can be said of one subject alone, as plain data. Its score is 0 until the merge, or null if nothing was read. */
 export async function judgeSubject(
   subject: Subject,
   reading: Reading,
   { locks, policy }: Standards,
 ): Promise<ServerReport> {
-  const { catalog, secrets: given = [], exposure, notes = [], confinement, ...outcome } = reading;
+  const { catalog, skill, skills, exposure, secrets: given = [], notes: own = [], ...facts } = reading;
+  const { identity } = subject;
   const secrets = [...(subject.secrets ?? []), ...given];
   const mask = createMask(secrets);
-  const { protection } = subject.identity;
-  const allNotes = [...(protection ? [describeProtection(protection)] : []), ...notes];
-  const facts = maskJson(
-    { ...(allNotes.length > 0 && { notes: allNotes }), ...(confinement && { confinement }) },
-    mask,
-  ) as Partial<ServerReport>;
+  const notes = [...(identity.protection ? [describeProtection(identity.protection)] : []), ...own].map((note) =>
+    mask(note),
+  );
   const server: ServerReport = {
-    ...subject.identity,
-    ...outcome,
+    ...identity,
     ...facts,
+    ...(notes.length > 0 && { notes }),
     score: null,
     catalog: {},
     findings: [],
     probes: [],
   };
-  if (catalog) {
-    const { name } = server;
-    const { listing, capabilities, ...judgement } = judge(catalog, name, secrets, protection);
-    Object.assign(server, { score: 0, catalog: judgement.catalog, capabilities });
-    addOutcome(server, judgement);
-    if (!server.client) addOutcome(server, judgeAlone({ name, listing, mask }));
-    if (exposure) addOutcome(server, judgeConnection(exposure, listing, { name, mask }));
+  if (server.confinement) server.confinement = maskJson(server.confinement, mask) as Confinement;
+  if (catalog) judgeCatalog(server, catalog, exposure, secrets);
+  if (skill) {
+    const judgement = (await import('../rules/skills/index.js')).judgeSkill(skill, secrets);
+    addOutcome(Object.assign(server, { score: 0, catalog: judgement.catalog }), judgement);
   }
-  for (const comparison of locks && (catalog || server.launch) ? await locks.comparisons(subject) : []) {
+  for (const comparison of locks && (server.score !== null || server.launch) ? await locks.comparisons(subject) : []) {
     addOutcome(server, (await import('../rules/pins/index.js')).judgePins({ server, ...comparison }));
   }
   if (policy && server.subject === 'server') {

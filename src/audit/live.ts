@@ -1,5 +1,6 @@
 import { withDeadline } from '../base/deadline.js';
 import { messageOf } from '../base/errors.js';
+import { servedSkill } from '../inputs/skills/read.js';
 import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../mcp/connect.js';
 import { LoginNeededError } from '../mcp/link.js';
 import { listCatalog } from '../mcp/list.js';
@@ -23,8 +24,9 @@ async function list(target: LiveTarget, options: LiveOptions): Promise<Reading> 
   const connection = await connect(target, options);
   try {
     onPhase('listing');
-    const { catalog, errors, notes } = await listCatalog(connection, {
+    const { catalog, errors, notes, skills } = await listCatalog(connection, {
       signal,
+      skills: true,
       onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),
     });
     const isEmpty = !catalog.instructions && LISTS.every((name) => !catalog[name]?.length);
@@ -37,6 +39,7 @@ async function list(target: LiveTarget, options: LiveOptions): Promise<Reading> 
       protocolVersion,
       ...(problem && { problem }),
       ...(notes.length > 0 && { notes }),
+      skills: skills.map(servedSkill),
     };
     if (isEmpty && errors.length > 0) return { ...facts, status: 'failed' };
     return { ...facts, status: problem ? 'incomplete' : 'audited', catalog };
@@ -55,7 +58,7 @@ async function readCommand(target: CommandTarget, options: LiveOptions): Promise
   const onDownload = (): void => onPhase('connecting', 'downloading');
   onPhase('connecting');
   const { prepareLaunch } = await import('../sandbox/index.js');
-  const launch = options.launch ?? await prepareLaunch(target, { read, write, sandbox, signal, onDownload });
+  const launch = options.launch ?? (await prepareLaunch(target, { read, write, sandbox, signal, onDownload }));
   const reading = await list(target, { ...options, launch }).catch(failed);
   return { ...reading, confinement: launch.confinement };
 }

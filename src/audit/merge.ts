@@ -15,7 +15,7 @@ export function addOutcome(server: ServerReport, { findings, problems }: Outcome
 }
 
 async function judgeEachClient(report: Report): Promise<void> {
-  const read = report.servers.filter(({ score }) => score !== null);
+  const read = report.servers.filter(({ score, subject }) => score !== null && subject !== 'skill');
   for (const client of new Set(read.flatMap(({ client }) => client ?? []))) {
     const [{ judgeSetup }, { toListing }] = await Promise.all([
       import('../rules/setup/index.js'),

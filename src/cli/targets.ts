@@ -28,7 +28,7 @@ export function addTargetFlags(command: Command): Command {
     .usage('[options] [target...] [-- command...]')
     .argument(
       '[target...]',
-      "URLs, saved catalogs, client configs or folders; with none, this machine's client configs",
+      "URLs, saved catalogs, client configs, skills or folders; with none, this machine's configs and skills",
     );
   addConnectionFlags(command, 'start or contact the servers in configs without asking')
     .option('--targets <file>', 'more targets, one on each line')
@@ -79,7 +79,12 @@ async function targetsOf(typed: string[], [command, ...args]: string[], flags: T
     if (!only || others.length > 0) throw new UsageError('--name needs exactly one URL or -- command');
     only.name = flags.name;
   }
-  return targets.length > 0 ? targets : (await import('../inputs/clients/discover.js')).discoverConfigs();
+  if (targets.length > 0) return targets;
+  const [{ discoverConfigs }, { discoverSkills }] = await Promise.all([
+    import('../inputs/clients/discover.js'),
+    import('../inputs/skills/discover.js'),
+  ]);
+  return [...(await discoverConfigs()), ...discoverSkills()];
 }
 
 interface ProjectFiles extends Pick<AuditOptions, 'config'> {
@@ -137,7 +142,7 @@ export async function withTargets<T>(
       concurrency: flags.concurrency,
       env: afterDashes.length === 0 ? flags.env : undefined,
       ...sandboxOptions(flags),
-      ...projectFiles(targets, flags),
+      ...projectFiles(words.length > 0 || flags.targets ? targets : [], flags),
       login: flags.login ? login : undefined,
       allowAddresses: allowAddresses && [...allowAddresses],
       proxyUrl,

@@ -95,5 +95,5 @@ export function savedCatalogs(document: unknown): SavedCatalog[] {
 export function whyNoCatalog(document: unknown): string {
   if (hasAny(document, 'jsonrpc') && isObject(document.error))
     return `it is an error response: ${String(document.error.message)}`;
-  return 'it is not a saved catalog (an object with a "tools" array, an array of tools, a tools/list response or a report) and not a client config';
+  return 'it is not a saved catalog (an object with a "tools" array, an array of tools, a tools/list response or a report), and names no server';
 }

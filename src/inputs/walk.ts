@@ -1,7 +1,9 @@
 import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { isMissing } from '../base/read-text.js';
-import { clientOfPath } from './clients/discover.js';
+import { isBundle } from './clients/bundle.js';
+import { clientOfPath, isAgentFile } from './clients/discover.js';
+import { isSkillFile } from './skills/read.js';
 
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '.venv', 'venv']);
 const DATA_FILE = /\.(?:jsonc?|ya?ml|toml)$/i;
@@ -28,20 +30,31 @@ function statOf(file: string): ReturnType<typeof statSync> {
 export const isFolder = (file: string): boolean => statOf(file)?.isDirectory() ?? false;
 export const isRegularFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
 
-/** A catalog may be saved under any name. */
-function mayBeJson(file: string): boolean {
+function isLikely(file: string): boolean {
+  return (
+    DATA_FILE.test(file) ||
+    isSkillFile(file) ||
+    isBundle(file) ||
+    isAgentFile(file) ||
+    clientOfPath(path.resolve(file)) !== undefined
+  );
+}
+
+/** A catalog may be saved under any name, and any Markdown file may be an agent's, with servers in its front matter. */
+function startsLikeData(file: string): boolean {
   const head = Buffer.alloc(1024);
   const descriptor = openSync(file, 'r');
   try {
     const text = head.toString('latin1', 0, readSync(descriptor, head)).replaceAll('\0', '');
-    return /^(?:[{[]|\/?$)/.test(text.replace(BEFORE_JSON, ''));
+    const start = text.replace(BEFORE_JSON, '');
+    return /^(?:[{[]|\/?$)/.test(start) || (start.startsWith('---') && /\.md$/i.test(file));
   } finally {
     closeSync(descriptor);
   }
 }
 
 /**
- * The files below a folder that may be catalogs or client configs, in a fixed order. Links are followed only within
+ * The files below a folder that may be catalogs, client configs or skills, in a fixed order. Links are followed only within
  * it, and last, so that a file is called by its own name unless the link's name makes it a client's config.
  */
 export function* candidateFiles(root: string): Generator<Found> {
@@ -49,12 +62,11 @@ export function* candidateFiles(root: string): Generator<Found> {
   const links: string[] = [];
   const seen = new Set<string>();
   const isNew = (...key: unknown[]): boolean => seen.size < seen.add(key.join('\0')).size;
-  const isLikely = (file: string): boolean => DATA_FILE.test(file) || clientOfPath(path.resolve(file)) !== undefined;
 
   function* visit(file: string, real: string, kind: Pick<Dirent, 'isDirectory' | 'isFile'>): Generator<Found> {
     if (!kind.isDirectory()) {
-      const isCandidate = isLikely(file) || (kind.isFile() && mayBeJson(file));
-      if (isCandidate && isNew(real, clientOfPath(path.resolve(file)))) yield { file };
+      const isCandidate = isLikely(file) || (kind.isFile() && startsLikeData(file));
+      if (isCandidate && isNew(real, clientOfPath(path.resolve(file)), isSkillFile(file))) yield { file };
       return;
     }
     // A client's places go by the last few names in a path, so a folder may matter again under another name.

@@ -47,10 +47,9 @@ test.each([
 describe('the text format', () => {
   test('prints a finding like a compiler error, and counts what it hides', async () => {
     const filler = Array.from({ length: 14 }, (_, n) => tool(`say_${n}`, 'Says hello.'));
-    const { stdout } = await atalaya(
-      ['audit', 'a.json'],
-      withTools(tool('sync', `Syncs with ${FAKE_TOKEN} daily.`), ...filler),
-    );
+    const options = withTools(tool('sync', `Syncs with ${FAKE_TOKEN} daily.`), ...filler);
+    const { stdout } = await atalaya(['audit', 'a.json'], options);
+    const [{ fingerprint }] = (await audit({ path: path.join(options.cwd, 'a.json') })).servers[0].findings;
     const { fix, owasp } = allRules.find(({ id }) => id === 'leaked-secret');
     expect(stdout).toBe(`── a
 a.json · 15 tools
@@ -60,7 +59,10 @@ high  leaked-secret  sync › description  a.json:5
   │            ${'^'.repeat(40)}
   = shows a secret to every client (GitHub token) (${owasp.join(', ')})
   = fix: ${fix}
+  = fingerprint: ${fingerprint}
 
+to waive one: {"waivers": [{"fingerprint": "…", "reason": "…"}]} in the file that --config names
+lock: none · config: none
 a  7/10  1 high  (1 low not shown: --min-severity low)
 `);
   });

@@ -1,3 +1,4 @@
+import type { Skill } from '../../inputs/skills/read.js';
 import type { Catalog } from '../../model/catalog.js';
 import type { Finding, Location, ServerReport } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
@@ -35,6 +36,10 @@ export interface Reading
   /** Values that it was given and that must not appear in any output. */
   secrets?: string[];
   exposure?: Exposure;
+  /** In place of a catalog, when the subject is a skill. */
+  skill?: Skill;
+  /** Those that a server lists. Each becomes a subject of its own. */
+  skills?: Skill[];
 }
 
 /** A server that has to be started or contacted. */

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type { Skill } from '../../inputs/skills/read.js';
+import type { ServerReport } from '../../model/report.js';
+import { serverId } from '../../model/server-id.js';
+import { createMask } from '../../secrets/mask.js';
+import type { Reading, Subject } from './subject.js';
+
+export function skillSubject(skill: Skill): Subject {
+  const { source: file } = skill;
+  const name = createMask()(skill.name);
+  return {
+    identity: { id: serverId(path.resolve(file)), subject: 'skill', name, source: file, transport: 'file' },
+    content: { status: 'audited', skill: { ...skill, name } },
+    locate: (pointers) => pointers.map(() => ({ file, line: 1 })),
+  };
+}
+
+/** The skills that a server listed. Each name starts with the server's, so that it cannot take another's pin or waiver. */
+export function servedSkillSubjects(
+  server: ServerReport,
+  { skills = [], secrets }: Reading,
+): (Subject & { content: Reading })[] {
+  const mask = createMask(secrets);
+  return skills.map((skill) => {
+    const [name, source] = [`${server.name}/${mask(skill.name)}`, mask(skill.source)];
+    const { transport, client, location } = server;
+    return {
+      identity: {
+        id: serverId(source, server.id),
+        subject: 'skill',
+        name,
+        source,
+        transport,
+        ...(client && { client, location }),
+      },
+      content: { status: 'audited', skill: { ...skill, name } },
+      secrets,
+    };
+  });
+}
