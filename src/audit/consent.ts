@@ -7,7 +7,7 @@ import { maskStoredName } from '../secrets/describe-target.js';
 import { createMask, maskJson } from '../secrets/mask.js';
 import type { Config, Consent } from './config-file.js';
 import type { AuditOptions, ConsentRequest } from './options.js';
-import type { Reading } from './subjects/subject.js';
+import type { Reading } from './subject.js';
 
 export function valuesThatChangeWhatRuns(env: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter(([name]) => changesWhatRuns(name)));

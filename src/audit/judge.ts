@@ -10,7 +10,7 @@ import { judgeAlone } from '../rules/setup/toxic-flow.js';
 import { createMask, maskJson } from '../secrets/mask.js';
 import type { Locks } from './locks.js';
 import { addOutcome } from './merge.js';
-import type { Reading, Subject } from './subjects/subject.js';
+import type { Reading, Subject } from './subject.js';
 
 /** What the user has approved. */
 interface Standards {

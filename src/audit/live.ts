@@ -10,7 +10,7 @@ import { plural } from '../model/summary.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
 import { describeTarget } from '../secrets/describe-target.js';
 import type { AuditOptions, Progress } from './options.js';
-import type { Reading } from './subjects/subject.js';
+import type { Reading } from './subject.js';
 
 export interface LiveOptions extends ConnectOptions, SandboxOptions, Pick<AuditOptions, 'login'> {
   onPhase(phase: Progress['phase'], detail?: string): void;

@@ -5,7 +5,7 @@ import { indexPins, type Lock } from '../pins/pin.js';
 import { userPinFile } from '../pins/user-pins.js';
 import type { PinnedServer } from '../rules/pins/input.js';
 import type { AuditOptions } from './options.js';
-import type { Subject } from './subjects/subject.js';
+import type { Subject } from './subject.js';
 
 /** What a server is to be compared with. */
 export type Comparison = Omit<PinnedServer, 'server'>;

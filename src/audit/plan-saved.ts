@@ -1,7 +1,7 @@
 import type { SavedCatalog } from '../inputs/saved.js';
 import type { Finding } from '../model/report.js';
 import type { Plan } from './plan.js';
-import type { Subject } from './subjects/subject.js';
+import type { Subject } from './subject.js';
 
 export async function keptFrom(plan: Plan, name: string, earlier: unknown): Promise<Finding[]> {
   const { findings, isWhole } = (await import('./earlier-report.js')).keptFindings(earlier);

@@ -9,9 +9,9 @@ import type { AuditOptions, CatalogTarget, PathTarget, Target } from './options.
 import { addClientFile, addIncluded } from './plan-config.js';
 import { addFailure, addFile } from './plan-file.js';
 import { addSaved } from './plan-saved.js';
+import type { Subject } from './subject.js';
 import { savedSubject, unreadableSubject } from './subjects/saved.js';
 import { liveSubject } from './subjects/server.js';
-import type { Subject } from './subjects/subject.js';
 
 export interface Plan {
   options: AuditOptions & { isPinned?(name: string): boolean };

@@ -3,7 +3,7 @@ import { UsageError } from '../base/errors.js';
 import type { Shard } from '../model/report.js';
 import { serverId } from '../model/server-id.js';
 import type { Plan } from './plan.js';
-import type { Subject } from './subjects/subject.js';
+import type { Subject } from './subject.js';
 
 export type ShardChoice = Pick<Shard, 'index' | 'count'>;
 

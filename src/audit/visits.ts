@@ -3,7 +3,7 @@ import { messageOf } from '../base/errors.js';
 import type { Config } from './config-file.js';
 import { refusalOf } from './consent.js';
 import type { AuditOptions, Progress } from './options.js';
-import type { Reading, Subject, Visit } from './subjects/subject.js';
+import type { Reading, Subject, Visit } from './subject.js';
 
 /** Servers mostly wait, on a download or on their backend, so this need not follow the number of cores. */
 const DEFAULT_CONCURRENCY = 10;

@@ -4,7 +4,7 @@ import { fileProblem } from '../../base/read-text.js';
 import type { SavedCatalog } from '../../inputs/saved.js';
 import { trimToLimits } from '../../model/catalog-limits.js';
 import { serverId } from '../../model/server-id.js';
-import type { Reading, Subject } from './subject.js';
+import type { Reading, Subject } from '../subject.js';
 
 function readSaved({ catalog, problems, earlier }: SavedCatalog): Reading {
   const facts = typeof earlier?.protocolVersion === 'string' ? { protocolVersion: earlier.protocolVersion } : {};

@@ -9,7 +9,7 @@ import { describeTarget } from '../../secrets/describe-target.js';
 import { consentRequest, reasonNotToAsk } from '../consent.js';
 import { insideRun, launchOfEntry, launchOfTarget } from '../launch.js';
 import type { AuditOptions } from '../options.js';
-import type { Subject, Visit } from './subject.js';
+import type { Subject, Visit } from '../subject.js';
 
 type Load = NonNullable<Visit['load']>;
 

@@ -3,7 +3,7 @@ import type { Skill } from '../../inputs/skills/read.js';
 import type { ServerReport } from '../../model/report.js';
 import { serverId } from '../../model/server-id.js';
 import { createMask } from '../../secrets/mask.js';
-import type { Reading, Subject } from './subject.js';
+import type { Reading, Subject } from '../subject.js';
 
 export function skillSubject(skill: Skill): Subject {
   const { source: file } = skill;

@@ -1,10 +1,10 @@
-import type { Skill } from '../../inputs/skills/read.js';
-import type { Catalog } from '../../model/catalog.js';
-import type { Finding, Location, ServerReport } from '../../model/report.js';
-import type { LiveTarget } from '../../model/target.js';
-import type { Exposure } from '../../rules/connection/input.js';
-import type { LiveOptions } from '../live.js';
-import type { ConsentRequest } from '../options.js';
+import type { Skill } from '../inputs/skills/read.js';
+import type { Catalog } from '../model/catalog.js';
+import type { Finding, Location, ServerReport } from '../model/report.js';
+import type { LiveTarget } from '../model/target.js';
+import type { Exposure } from '../rules/connection/input.js';
+import type { LiveOptions } from './live.js';
+import type { ConsentRequest } from './options.js';
 
 /** One entry of the report's `servers`, before it is read and judged. */
 export interface Subject {
