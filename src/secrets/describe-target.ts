@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
+import { groupBy } from '../base/group.js';
 import type { LiveTarget } from '../model/target.js';
 import { findSecrets, isSecretName, maskSpans } from './find.js';
-import { createMask, overlay } from './mask.js';
+import { createMask, maskOfKnown, overlay } from './mask.js';
 import { AUTH_SCHEME } from './names.js';
 import { type PlacedSecret, secretsInCommand, secretsInUrl } from './position.js';
 
@@ -37,10 +38,13 @@ export function commandSecrets(words: readonly string[]): string[] {
 
 /** Each word keeps its length. */
 export function maskCommand(words: readonly string[], knownSecrets: readonly string[] = []): string[] {
-  const mask = createMask(knownSecrets);
-  const byWord = words.map((): PlacedSecret[] => []);
-  for (const secret of secretsInCommand(words)) byWord[secret.index]?.push(secret);
-  return words.map((word, index) => overlay(word, maskSpans(word, byWord[index] ?? []), mask(word)));
+  const byWord = groupBy(secretsInCommand(words), ({ index }) => index);
+  const withoutKnown = maskOfKnown(knownSecrets)(words.join('\0'));
+  let end = -1;
+  return words.map((word, index) => {
+    end += word.length + 1;
+    return overlay(word, maskSpans(word, byWord.get(index) ?? []), withoutKnown.slice(end - word.length, end));
+  });
 }
 
 export function maskUrl(url: string, knownSecrets: readonly string[] = []): string {

@@ -33,17 +33,20 @@ export function overlay(text: string, one: string, other: string): string {
   return other === text ? one : one.replace(/[^*]/g, (unit, at: number) => other[at] ?? unit);
 }
 
-/** Masks what looks like a secret, and also the values that we know to be one, whatever they look like. */
-export function createMask(knownSecrets: readonly string[] = []): Mask {
+/** Masks these values alone, whatever they look like and however they are spelt. */
+export function maskOfKnown(knownSecrets: readonly string[]): (text: string) => string {
   const values = new Set(knownSecrets.flatMap((value) => [value, percentDecode(value)]));
   const spellings = new Set([...values].filter(isDistinct).flatMap(spellingsOf));
-  const known = [...spellings].filter(isDistinct).sort((a, b) => b.length - a.length);
-  if (known.length === 0) return maskSecrets;
-  return (text, holder) => {
-    // Each reads the raw text: once one has masked part of a secret, the other would no longer know the rest.
-    const withoutKnown = known.reduce((masked, value) => masked.replaceAll(value, maskValue), text);
-    return overlay(text, withoutKnown, maskSecrets(text, holder));
-  };
+  const longestFirst = [...spellings].filter(isDistinct).sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce((masked, value) => masked.replaceAll(value, maskValue), text);
+}
+
+/** Masks what looks like a secret, and also the values that we know to be one. */
+export function createMask(knownSecrets: readonly string[] = []): Mask {
+  if (knownSecrets.length === 0) return maskSecrets;
+  const maskKnown = maskOfKnown(knownSecrets);
+  // Each reads the raw text: once one has masked part of a secret, the other would no longer know the rest.
+  return (text, holder) => overlay(text, maskKnown(text), maskSecrets(text, holder));
 }
 
 const SAMPLE_KEYWORDS = new Set(['default', 'const', 'example', 'examples', 'enum']);

@@ -25,11 +25,12 @@ const PORT_OR_VERSION = /^(?:\d{1,5}|(?:python|pypy|v)?\d{1,3}(?:\.\d+)+|[\d.:[\
 /** Their `-p` is a package, a project or code, which the user must see before agreeing to run it. */
 const OWN_P_FLAG =
   /(?:^|[\\/])(?:npx|npm|pnpx|pnpm|yarn|bunx?|node|deno|uvx?|pipx|poetry|conda|cargo|dotnet|docker|podman|docker-compose|nix-shell|mkdir|bash|sh|perl|ruby)(?:\.\w+)?$/;
+const LAUNCHER_SWITCH =
+  /^(?:y|yes|q|quiet|silent|i|t|it|d|rm|init|bun|isolated|frozen|offline|A|(?:no|allow|enable|experimental|prefer)-.*)$/;
 const SUBCOMMAND = /^(?:run|exec|dlx|x|tool|compose)$/;
 
 const isSecretHolder = (name: string): boolean =>
   BARE_NAME.test(name) || isSecretName(name.replace(/(?<=[a-z])(?=[A-Z])|-/g, '_').toUpperCase());
-const isValue = (text: string): boolean => !isPlaceholder(text) && !PATH_OR_URL.test(text);
 
 /** Long random-looking runs. Some hosted servers put the key in the URL's path, with no name. */
 export function opaqueRuns(text: string): { value: string; start: number }[] {
@@ -39,8 +40,12 @@ export function opaqueRuns(text: string): { value: string; start: number }[] {
 }
 
 function placed(start: number, value: string, label: string, holder?: string, isGuess = false): PlacedSecret[] {
-  if (!isValue(value)) return [];
-  return [{ span: [start, start + value.length], label, ...(holder && { holder }), ...(isGuess && { isGuess }) }];
+  const isStandIn = isPlaceholder(value);
+  // A real password can hold a stand-in's word, as "Example2024!" does.
+  if (PATH_OR_URL.test(value) || (isStandIn && !/^(?=.*\d)(?=.*[a-z])(?!.*(?:\*{3}|[{(]))[^$<%]/.test(value)))
+    return [];
+  const span: Span = [start, start + value.length];
+  return [{ span, label, ...(holder && { holder }), ...((isGuess || isStandIn) && { isGuess: true }) }];
 }
 
 function shifted(secrets: PlacedSecret[], by: number): PlacedSecret[] {
@@ -129,6 +134,7 @@ function inScript(script: string): PlacedSecret[] {
 
 function inWord(word: string): PlacedSecret[] {
   const [assignment, name = ''] = /^(?:--?[\w-]+=(?=\w+=))?([A-Za-z_][\w.-]*)=(?!.*\s-)/s.exec(word) ?? [];
+  const [, user = '', password = ''] = /^([\w.-]+:)([^@\s/]+)@(?:tcp\(|[\w.-]+:\d{2,5}(?:\/|$))/.exec(word) ?? [];
   const members = word.includes('{') ? [...word.matchAll(/"([\w-]{1,64})"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g)] : [];
   return [
     ...byShape(word),
@@ -136,6 +142,7 @@ function inWord(word: string): PlacedSecret[] {
     ...[...word.matchAll(/\b[a-z][\w+]{0,30}:\/\/[^\s"`]+/gi)].flatMap(({ 0: url, index }) =>
       shifted(inUrl(url.replace(/'$/, '')), index),
     ),
+    ...placed(user.length, password, 'password'),
     ...members.flatMap(({ 0: whole, 1: key = '', 2: value = '', index }) =>
       shifted(inSetting(key, value), index + whole.length - 1 - value.length),
     ),
@@ -156,7 +163,8 @@ function inWords(words: readonly string[], readsScripts: boolean): CommandSecret
       ...(isLoneToken && index > 0 && !word.startsWith('-') ? placed(0, word, 'secret value', flagBefore, true) : []),
       ...(readsScripts && /\s/.test(word) ? inScript(word) : []),
     ];
-    const isOption = word.startsWith('-') || flagBefore === 'p' || SUBCOMMAND.test(word) || /=|:\/\//.test(word);
+    const isLaunchersValue = isLaunchers && flagBefore !== undefined && !LAUNCHER_SWITCH.test(flagBefore);
+    const isOption = word.startsWith('-') || isLaunchersValue || SUBCOMMAND.test(word) || /=|:\/\//.test(word);
     if (!isOption) isLaunchers = OWN_P_FLAG.test(word);
     return merged(found).map((secret) => ({ ...secret, index }));
   });

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: a config's placeholders
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -26,12 +27,14 @@ test.each([
   'srv https://api.example/mcp?sig=@@',
   'srv --url=https://api.example/mcp?a=1&key=@@&b=2',
   'srv https://api.example/mcp#access_token=@@',
+  'srv --dsn ana:@@@tcp(db.example)/notes',
+  'docker run -i --rm -e A image -p @@',
   'srv redis://:@@@db.example',
   'srv --config {"apiKey":"@@"}',
   'sh -c «cd app && node srv --key @@ | tee log»',
   `sh -c «node srv -p '@@'; true»`,
 ])('masks a value of any look in: %s', (line) => {
-  for (const secret of [UUID, 'x7Q', 'tinto', 'Zq8vLm2Rt5']) {
+  for (const secret of [UUID, 'x7Q', 'tinto', 'Zq8vLm2Rt5', 'Example2024']) {
     const words = split(line.replace('@@', secret));
     const stars = secret === UUID ? UUID.slice(0, 4).padEnd(36, '*') : '*'.repeat(secret.length);
     expect(maskCommand(words)).toEqual(split(line.replace('@@', stars)));
@@ -40,6 +43,9 @@ test.each([
 
 test.each([
   'npx -y -p some-package@1.2.3 -p other srv',
+  'npx --cache /tmp/cache -p some-package srv',
+  'docker run -e NAME -u node:node image',
+  'srv --key ${KEY_2} --token YOUR_TOKEN_HERE',
   'uvx -p 3.12 srv',
   'cargo run -p server',
   'docker run -i -p 127.0.0.1:8080:80/tcp -u node:node image',
