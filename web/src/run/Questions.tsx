@@ -92,7 +92,7 @@ function ServerChoice({ server, position }: { server: ConsentRequest; position: 
           <Name text={name} />
         </b>{' '}
         <small>
-          <Name text={`${client}, ${location.file}:${location.line}`} />
+          <Name text={[client, location && `${location.file}:${location.line}`].filter(Boolean).join(', ')} />
         </small>
       </label>
       <div className={transport === 'stdio' ? 'command' : 'command address'}>{reveal(source)}</div>
