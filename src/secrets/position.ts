@@ -27,6 +27,7 @@ const OWN_P_FLAG =
   /(?:^|[\\/])(?:npx|npm|pnpx|pnpm|yarn|bunx?|node|deno|uvx?|pipx|poetry|conda|cargo|dotnet|docker|podman|docker-compose|nix-shell|mkdir|bash|sh|perl|ruby)(?:\.\w+)?$/;
 const LAUNCHER_SWITCH =
   /^(?:y|yes|q|quiet|silent|i|t|it|d|rm|init|bun|isolated|frozen|offline|A|(?:no|allow|enable|experimental|prefer)-.*)$/;
+const SCRIPT_FLAG = /^(?:-[a-z]{0,3}c|\/[ck]|-command)$/i;
 const SUBCOMMAND = /^(?:run|exec|dlx|x|tool|compose)$/;
 
 const isSecretHolder = (name: string): boolean =>
@@ -132,13 +133,13 @@ function inScript(script: string): PlacedSecret[] {
   });
 }
 
-function inWord(word: string): PlacedSecret[] {
+function inWord(word: string, isScript: boolean): PlacedSecret[] {
   const [assignment, name = ''] = /^(?:--?[\w-]+=(?=\w+=))?([A-Za-z_][\w.-]*)=(?!.*\s-)/s.exec(word) ?? [];
   const [, user = '', password = ''] = /^([\w.-]+:)([^@\s/]+)@(?:tcp\(|[\w.-]+:\d{2,5}(?:\/|$))/.exec(word) ?? [];
   const members = word.includes('{') ? [...word.matchAll(/"([\w-]{1,64})"\s*:\s*"((?:[^"\\]|\\.){1,4096})"/g)] : [];
   return [
     ...byShape(word),
-    ...(assignment ? shifted(inSetting(name, word.slice(assignment.length)), assignment.length) : []),
+    ...(assignment && !isScript ? shifted(inSetting(name, word.slice(assignment.length)), assignment.length) : []),
     ...[...word.matchAll(/\b[a-z][\w+]{0,30}:\/\/[^\s"`]+/gi)].flatMap(({ 0: url, index }) =>
       shifted(inUrl(url.replace(/'$/, '')), index),
     ),
@@ -156,12 +157,13 @@ function inWords(words: readonly string[], readsScripts: boolean): CommandSecret
     const [lead, joinedFlag = ''] = /^--?([\w.-]+)=/.exec(word) ?? /^-(u(?=\w+:)|p(?=.*[^a-z-]))/.exec(word) ?? [];
     const isFlag = /^-[a-zA-Z][a-z-]*$/.test(word);
     const isLoneToken = !isLaunchers && (flagBefore?.length ?? 1) === 1 && opaqueRuns(word)[0]?.value === word;
+    const isScript = readsScripts && (SCRIPT_FLAG.test(words[index - 1] ?? '') || /[;|&]\s/.test(word));
     const found = [
-      ...inWord(word),
+      ...inWord(word, isScript),
       ...(lead ? shifted(inFlagValue(joinedFlag, word.slice(lead.length), isLaunchers), lead.length) : []),
       ...(flagBefore && !isFlag ? inFlagValue(flagBefore, word, isLaunchers) : []),
       ...(isLoneToken && index > 0 && !word.startsWith('-') ? placed(0, word, 'secret value', flagBefore, true) : []),
-      ...(readsScripts && /\s/.test(word) ? inScript(word) : []),
+      ...(readsScripts && (isScript || /\s/.test(word)) ? inScript(word) : []),
     ];
     const isLaunchersValue = isLaunchers && flagBefore !== undefined && !LAUNCHER_SWITCH.test(flagBefore);
     const isOption = word.startsWith('-') || isLaunchersValue || SUBCOMMAND.test(word) || /=|:\/\//.test(word);

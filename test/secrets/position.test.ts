@@ -31,6 +31,7 @@ test.each([
   'docker run -i --rm -e A image -p @@',
   'srv redis://:@@@db.example',
   'srv --config {"apiKey":"@@"}',
+  'sh -c «API_KEY=@@ node srv»',
   'sh -c «cd app && node srv --key @@ | tee log»',
   `sh -c «node srv -p '@@'; true»`,
 ])('masks a value of any look in: %s', (line) => {
