@@ -48,7 +48,8 @@ export async function consentRequest(
 /** What a stored consent for this command or URL leaves out. */
 function uncovered(request: ConsentRequest, granted: Consent, configFile: string): string[] {
   const folders = ['.', path.dirname(configFile)].map((base) => path.resolve(base, granted.cwd));
-  const isElsewhere = request.transport === 'stdio' && !folders.includes(path.resolve(request.cwd ?? ''));
+  const isElsewhere =
+    request.transport === 'stdio' && !request.installs && !folders.includes(path.resolve(request.cwd ?? ''));
   const variables = [...granted.variables, ...Object.keys(granted.values)];
   return [
     ...(isElsewhere ? [`the folder ${path.relative('.', request.cwd ?? '') || '.'} ("cwd")`] : []),
@@ -63,9 +64,12 @@ function uncovered(request: ConsentRequest, granted: Consent, configFile: string
   ];
 }
 
+export function untouched(problem: string): Reading {
+  return { status: 'not-connected', skipped: true, problem };
+}
+
 /** Why an entry is left alone without even asking, if it is. */
 export function reasonNotToAsk(entry: ServerEntry, options: AuditOptions): Reading | undefined {
-  const untouched = (problem: string): Reading => ({ status: 'not-connected', skipped: true, problem });
   if (entry.malformed) return { status: 'failed', problem: entry.problem };
   if (options.connect === false) return untouched('only its config was checked (--no-connect)');
   if (entry.disabled) return untouched('its config switches it off, so only that entry was checked');
@@ -83,8 +87,10 @@ export async function refusalOf(
     .map((granted) => uncovered(request, granted, config?.path ?? ''))
     .sort((a, b) => a.length - b.length);
   if (consent === true || missing?.length === 0 || (consent && (await consent(request)) === true)) return undefined;
-  const verb = request.transport === 'stdio' ? 'started' : 'contacted';
+  const verb = request.installs ? 'installed' : request.transport === 'stdio' ? 'started' : 'contacted';
   const stored = missing ? `, and the one in ${config?.path} does not cover ${missing.join(', ')}` : '';
-  const advice = consent ? '' : '. Agree at a terminal or pass --yes; --no-connect checks the config alone';
+  const advice = consent
+    ? ''
+    : `. Agree at a terminal or pass --yes${request.client ? '; --no-connect checks the config alone' : ''}`;
   return { status: 'not-connected', problem: `not ${verb}, because that needs your consent${stored}${advice}` };
 }

@@ -56,6 +56,12 @@ export async function judgeSubject(
     const judgement = (await import('../rules/skills/index.js')).judgeSkill(skill, secrets);
     addOutcome(Object.assign(server, { score: 0, catalog: judgement.catalog }), judgement);
   }
+  if (server.package) {
+    addOutcome(
+      server,
+      (await import('../rules/packages/index.js')).judgePackage(server.package, { name: server.name, mask }),
+    );
+  }
   for (const comparison of locks && (server.score !== null || server.launch) ? await locks.comparisons(subject) : []) {
     addOutcome(server, (await import('../rules/pins/index.js')).judgePins({ server, ...comparison }));
   }

@@ -1,3 +1,4 @@
+import type { PackageTarget } from '../model/package.js';
 import type { Location, ServerReport } from '../model/report.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import type { ConfigTarget, LiveTarget } from '../model/target.js';
@@ -15,13 +16,15 @@ export interface CatalogTarget {
   name: string;
 }
 
-export type Target = LiveTarget | PathTarget | CatalogTarget | ConfigTarget;
+export type Target = LiveTarget | PathTarget | CatalogTarget | ConfigTarget | PackageTarget;
 
-/** A server that a config file names, as the user must see it before it is started or contacted. */
+/** A server that a file names, or a package, as the user must see it before it is started or contacted. */
 export interface ConsentRequest {
   name: string;
-  client: string;
-  location: Location;
+  client?: string;
+  location?: Location;
+  /** It is a package, which would be installed and started in the sandbox. */
+  installs?: boolean;
   transport: 'stdio' | 'http' | 'sse';
   /** The exact command or URL, secrets masked. */
   source: string;
@@ -63,6 +66,8 @@ export interface AuditOptions extends SandboxOptions {
   concurrency?: number;
   /** Values for a config's placeholders, ahead of the process's own environment. */
   env?: Record<string, string>;
+  /** For the package of a server.json that is named as a target, which also gets `env`. */
+  args?: string[];
   /** A lock file to compare with. A server that it lacks fails the audit, unless `enforced` is false. */
   lock?: string | { path: string; enforced: boolean };
   /** Also compares the servers of configs with the pins that `run` keeps. */

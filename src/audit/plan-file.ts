@@ -6,8 +6,10 @@ import { decodeText, fileProblem, readText } from '../base/read-text.js';
 import { clip } from '../base/reveal.js';
 import { isBundle, manifestOfBundle } from '../inputs/clients/bundle.js';
 import { clientOfPath } from '../inputs/clients/discover.js';
+import { targetsInServerJson } from '../inputs/packages/server-json.js';
 import { isReport, savedCatalogs, whyNoCatalog } from '../inputs/saved.js';
 import { isSkillFile, readSkill } from '../inputs/skills/read.js';
+import { untouched } from './consent.js';
 import type { PathTarget } from './options.js';
 import type { Plan } from './plan.js';
 import { addConfig, addFileOutcome } from './plan-config.js';
@@ -43,6 +45,30 @@ async function addInstances(plan: Plan, file: string, document: unknown): Promis
   const outcome = (await import('../rules/probe/imds.js')).judgeInstances(document, file);
   if (outcome) addFileOutcome(plan, { path: file }, outcome);
   return outcome !== undefined;
+}
+
+/** No client loads a registry's server.json, so one that was merely found is no gap when it cannot be followed. */
+async function addOffered(plan: Plan, { file, isNamed }: Source, document: unknown): Promise<boolean> {
+  const { options } = plan;
+  let targets: ReturnType<typeof targetsInServerJson>;
+  try {
+    targets = targetsInServerJson(document);
+  } catch (error) {
+    if (isNamed) throw error;
+    plan.notices.push(`${file}: ${fileProblem(error)}`);
+  }
+  if (!targets) return false;
+  const { packageSubject, remoteSubject } = await import('./subjects/package.js');
+  const given = isNamed ? { args: options.args, env: options.env } : {};
+  for (const target of targets) {
+    const subject =
+      'url' in target ? remoteSubject(target, options, file) : packageSubject({ ...target, ...given }, options, file);
+    const canAsk = isNamed || options.consent || options.connect === false;
+    plan.subjects.push(
+      canAsk ? subject : { ...subject, content: untouched(`name ${file}, or pass --yes, to have it read`) },
+    );
+  }
+  return true;
 }
 
 /** Spares a plain catalog or report the config's slower parser. */
@@ -89,7 +115,8 @@ async function addText(plan: Plan, source: Source): Promise<void> {
 
   const isConfig = isConfigByName || (!goesByName && mayHoldServers(document) && (await addConfig(plan, file, text)));
   const isCatalog = await addCatalogs(plan, { ...source, isNamed: isNamed && !isConfig }, document);
-  if (isConfig || isCatalog || (await addInstances(plan, file, document))) return;
+  const isOffer = await addOffered(plan, source, document);
+  if (isConfig || isCatalog || isOffer || (await addInstances(plan, file, document))) return;
   // The value that we did not get may have been a catalog.
   const ambiguity = MAY_BE_CATALOG.test(text) && ambiguityOf(text, document);
   if (ambiguity) addFailure(plan, file, undefined, ambiguity);

@@ -56,10 +56,12 @@ export async function planAudit(targets: readonly Target[], options: Plan['optio
     options.signal?.throwIfAborted();
     if (!isObject(target as unknown)) throw new UsageError('a target must be an object, such as { path } or { url }');
     if ('url' in target || 'command' in target) plan.subjects.push(liveSubject(target));
+    else if ('package' in target)
+      plan.subjects.push((await import('./subjects/package.js')).packageSubject(target, options));
     else if ('path' in target) await addPath(plan, target);
     else if ('config' in target) await addClientFile(plan, target, true);
     else if ('catalog' in target) await addCatalog(plan, { ...target, name: target.name ?? 'catalog' });
-    else throw new UsageError('a target needs one of url, command, path or catalog');
+    else throw new UsageError('a target needs one of url, command, package, path or catalog');
   }
   await addIncluded(plan);
   return plan;

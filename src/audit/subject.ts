@@ -28,7 +28,10 @@ export interface Subject {
 
 /** What came of trying to read one subject. */
 export interface Reading
-  extends Pick<ServerReport, 'status' | 'problem' | 'notes' | 'skipped' | 'protocolVersion' | 'confinement'> {
+  extends Pick<
+    ServerReport,
+    'status' | 'problem' | 'notes' | 'skipped' | 'protocolVersion' | 'confinement' | 'package' | 'launch'
+  > {
   /** When it turned out to differ from what the target suggested. */
   transport?: ServerReport['transport'];
   /** Raw. Absent when nothing was read. */

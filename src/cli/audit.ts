@@ -37,7 +37,7 @@ export function configure(command: Command, afterDashes: string[]): void {
       return withTargets(
         { words, afterDashes, flags },
         (targets, options) => audit(targets, { ...options, ...own }),
-        (report) => finishWith(report, flags, filesReadBy(report).concat(flags.targets ?? [])),
+        (report) => finishWith(report, flags, filesReadBy(report).concat(words, flags.targets ?? [])),
       );
     });
   refuseCommandWithoutDashes(command);

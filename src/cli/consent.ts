@@ -4,20 +4,22 @@ import { describeConfinement } from '../model/sandbox.js';
 import { confirm } from './terminal.js';
 
 export function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boolean> {
-  const { name, client, location, transport, source, cwd, variables, values, files, headers, confinement } = request;
+  const { name, client, location, transport, source, cwd, variables, values, files, headers, confinement, installs } =
+    request;
   const settings = Object.entries(values).map((pair) => pair.join('='));
   const facts = {
-    [transport === 'stdio' ? 'command' : 'URL']: source,
+    [installs ? 'package' : transport === 'stdio' ? 'command' : 'URL']: source,
     folder: cwd,
     variables: [...variables.filter((variable) => !Object.hasOwn(values, variable)), ...settings].join(', '),
     files: files.join(', '),
     headers: headers.join(', '),
   };
   const lines = [
-    `${name} (${client}, ${location.file}:${location.line})`,
+    location ? `${name} (${client ? `${client}, ` : ''}${location.file}:${location.line})` : name,
     ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(9)}  ${value}` : [])),
     ...(confinement ? [`  ${describeConfinement(confinement)}`] : []),
   ];
   process.stderr.write(`\n${lines.map(reveal).join('\n')}\n`);
+  if (installs) return confirm('Install and start it in the sandbox?', signal);
   return confirm(transport === 'stdio' ? 'Start it?' : 'Contact it?', signal);
 }

@@ -6,6 +6,7 @@ import { CONFIG_FILE, findProjectFiles, LOCK_FILE } from '../audit/project-files
 import { UsageError } from '../base/errors.js';
 import { fileProblem, readText } from '../base/read-text.js';
 import { reveal } from '../base/reveal.js';
+import { packageTargetOf } from '../inputs/packages/target.js';
 import type { Report } from '../model/report.js';
 import type { SandboxOptions } from '../model/sandbox.js';
 import { askConsent } from './consent.js';
@@ -16,6 +17,7 @@ import { canAsk, untilInterrupted } from './terminal.js';
 
 export interface TargetFlags extends ConnectionFlags, GuardFlags, SandboxOptions {
   targets?: string;
+  arg?: string[];
   name?: string;
   login?: boolean;
   config?: string;
@@ -28,11 +30,15 @@ export function addTargetFlags(command: Command): Command {
     .usage('[options] [target...] [-- command...]')
     .argument(
       '[target...]',
-      "URLs, saved catalogs, client configs, skills or folders; with none, this machine's configs and skills",
+      "URLs, npm: or pypi: packages, saved catalogs, client configs, skills or folders; with none, this machine's configs and skills",
     );
-  addConnectionFlags(command, 'start or contact the servers in configs without asking')
+  addConnectionFlags(command, 'install packages, and start or contact the servers in configs, without asking')
     .option('--targets <file>', 'more targets, one on each line')
-    .option('--name <name>', 'what to call the one URL or -- command in reports, pins and waivers')
+    .option('--arg <value>', "an argument for a package's server (repeatable)", (value, earlier: string[] = []) => [
+      ...earlier,
+      value,
+    ])
+    .option('--name <name>', 'what to call the one URL, package or -- command in reports, pins and waivers')
     .option('--login', 'log in with OAuth when a server asks for it')
     .option('--config <file>', `trust this file's waivers and consent (${CONFIG_FILE} is otherwise found, but limited)`)
     .option(
@@ -44,6 +50,8 @@ export function addTargetFlags(command: Command): Command {
 }
 
 function toTarget(word: string): Target {
+  const offered = packageTargetOf(word);
+  if (offered) return offered;
   if (/^[a-z][a-z\d+.-]+:\/\//i.test(word)) return { url: word };
   const isBareAddress = /^(?:localhost|[\d.]+|\[[\da-f:]+\]):\d+(?:\/|$)/i.test(word) && !existsSync(word);
   return isBareAddress ? { url: `http://${word}` } : { path: word };
@@ -73,10 +81,16 @@ async function targetsOf(typed: string[], [command, ...args]: string[], flags: T
     throw new UsageError('--env is for a -- command or a config; a URL takes --header');
   }
   if (urls[0] && flags.header) urls[0].headers = flags.header;
+  const packages = targets.filter((target) => 'package' in target);
+  if (flags.arg && packages.length === 0 && !words.some((word) => /\.json$/i.test(word))) {
+    throw new UsageError('--arg is for a package or a server.json; a command takes its arguments after --');
+  }
+  for (const target of packages)
+    Object.assign(target, { args: flags.arg, env: command === undefined ? flags.env : undefined });
   if (command !== undefined) targets.push({ command, args, env: flags.env });
-  const [only, ...others] = targets.filter((target) => 'url' in target || 'command' in target);
+  const [only, ...others] = targets.filter((target) => 'url' in target || 'command' in target || 'package' in target);
   if (flags.name !== undefined) {
-    if (!only || others.length > 0) throw new UsageError('--name needs exactly one URL or -- command');
+    if (!only || others.length > 0) throw new UsageError('--name needs exactly one URL or -- command, or one package');
     only.name = flags.name;
   }
   if (targets.length > 0) return targets;
@@ -114,6 +128,7 @@ function projectFiles(targets: Target[], flags: TargetFlags): ProjectFiles {
 export function filesReadBy({ servers, files = [], applied }: Report): string[] {
   return [
     ...servers.filter(({ transport }) => transport === 'file').map(({ source }) => source),
+    ...servers.flatMap(({ location }) => location?.file ?? []),
     ...files.map(({ path }) => path),
     ...[applied?.lock, applied?.config].filter((file) => file !== undefined),
   ];
@@ -141,6 +156,7 @@ export async function withTargets<T>(
       timeoutMs: flags.timeout * 1000,
       concurrency: flags.concurrency,
       env: afterDashes.length === 0 ? flags.env : undefined,
+      args: flags.arg,
       ...sandboxOptions(flags),
       ...projectFiles(words.length > 0 || flags.targets ? targets : [], flags),
       login: flags.login ? login : undefined,

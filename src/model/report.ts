@@ -1,6 +1,7 @@
 // Objects are loose, so that a report written by a later release opens whole.
 // Import this module with `import type` unless you parse a report: loading zod slows every start.
 import { z } from 'zod';
+import { packageSchema } from './package.js';
 import { probeResultSchema, probeRunSchema } from './probe.js';
 import { reviewSchema } from './review.js';
 import { confinementSchema } from './sandbox-schema.js';
@@ -92,6 +93,7 @@ const serverSchema = z.looseObject({
   launch: launchSchema.optional().describe('How it starts or is reached, secrets masked; the lock pins it'),
   protection: protectionSchema.optional().describe('What the `atalaya run` in its config enforces'),
   confinement: confinementSchema.optional().describe("What stood between it and the user's files while it was read"),
+  package: packageSchema.optional().describe('What a package did while it was installed and started'),
   protocolVersion: z.string().optional(),
   score: z.number().min(0).max(10).nullable(),
   catalog: z.record(z.string(), z.unknown()).describe('As listed, unknown fields kept, secrets masked'),

@@ -29,6 +29,7 @@ test.each([
   [{ package: 'npm:notes@1.2.0' }, 'npx notes@latest', true, false],
   [{ package: 'pypi:My_Notes==1.2' }, 'uvx my-notes==1.2', true, true],
   [{ package: 'pypi:notes' }, 'uvx --from notes[all] serve', true, true],
+  [{ package: 'pypi:notes' }, 'uvx --with other notes', true, false],
   [{ package: 'docker:acme/notes' }, 'docker run -i --rm docker.io/acme/notes:1.2', true, true],
   [{ url: 'https://*.acme.example' }, 'https://MCP.acme.example./mcp?x=1', true, true],
   [{ url: 'https://*.acme.example' }, 'https://mcp.acme.example.other.example/', false, false],
