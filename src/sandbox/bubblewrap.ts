@@ -149,6 +149,3 @@ export const bubblewrapProblem = (): Promise<string | undefined> => (checked ??=
 export async function overlayProblem(mounts: Mount[]): Promise<string | undefined> {
   return mounts.some(({ kind }) => kind === 'discard') ? trySandbox(mounts) : undefined;
 }
-
-export const readInsteadOfDiscard = (mount: Mount): Mount =>
-  mount.kind === 'discard' ? { ...mount, kind: 'read' } : mount;

@@ -7,16 +7,16 @@ import { type ServerProcess, type Started, startDetached, supervise } from '../l
 import { invocationsOf } from '../launch/wrappers.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import type { CommandTarget } from '../model/target.js';
-import { overlayProblem, readInsteadOfDiscard } from './bubblewrap.js';
+import { overlayProblem } from './bubblewrap.js';
 import { exemptionOf, isInSandbox } from './confinement.js';
 import { type Command, type Grant, grantsByFlag, grantsFor, readOnly } from './files/grants.js';
-import type { Mount } from './files/mounts.js';
+import type { Access, Mount } from './files/mounts.js';
 import { realOf } from './files/paths.js';
-import { ownInstallation, viewOf } from './files/view.js';
+import { ownInstallation, type View, viewOf } from './files/view.js';
 import type { Sealed } from './network/index.js';
 import type { Prepared } from './packages/index.js';
 import { startInSandbox } from './start.js';
-import { packageStore, readyHome } from './store.js';
+import { readyHome } from './store.js';
 
 export interface LaunchOptions extends SandboxOptions {
   /** Bounds the fetching of a package. */
@@ -87,10 +87,8 @@ async function withPackage(command: Command, isConfined: boolean, options: Launc
   const { preparePackage, FETCHED_VARIABLE } = await import('./packages/index.js');
   const fetched = isInSandbox() && process.env[FETCHED_VARIABLE];
   if (fetched) return { command: { ...command, ...JSON.parse(fetched) }, grants: [], mounts: [] };
-  const own = command.ownVariables.map((name) => [name, command.env[name]]);
-  const store = options.store ?? packageStore([command.command, command.args, command.cwd, own]);
   const line = packageLaunchOf(command) ? command : (wrappedByRun(command) ?? command);
-  return preparePackage(command, line, ecosystem, { ...options, store, isConfined });
+  return preparePackage(command, line, ecosystem, { ...options, isConfined });
 }
 
 /** What will stand between a server and the user's files. It starts nothing of the server's. */
@@ -130,14 +128,18 @@ async function confined(given: Command, flags: Grant[], options: LaunchOptions):
   const { command, ...needs } = await withPackage(given, true, options);
   const ours = [...(network ? [network.folder] : []), ...(options.finishEnvironment ? ownInstallation() : [])];
   const keptHome = options.store && path.join(options.store, 'home');
-  const added = needs.mounts;
   const grants = [...grantsFor(command), ...needs.grants, ...readOnly('program', ours), ...flags];
-  const discarded = added.map((mount): Mount => (mount.kind === 'write' ? { ...mount, kind: 'discard' } : mount));
-  let view = viewOf(grants, { keptHome, alsoProtect, discardWrites, added: discardWrites ? discarded : added });
-  if (keptHome) readyHome(keptHome, view.mounts);
-  const noOverlay = await overlayProblem(view.mounts);
-  if (noOverlay && discardWrites) view = viewOf(grants, { keptHome, alsoProtect, added });
-  const mounts = noOverlay ? view.mounts.map(readInsteadOfDiscard) : view.mounts;
+  // Only a server that has a store of its own may keep changes to its package.
+  const viewWith = (packageAccess: Access, isDiscarded: boolean | undefined): View => {
+    const kind = options.store ? 'write' : packageAccess;
+    const added = needs.mounts.map((mount): Mount => (mount.kind === 'write' ? { ...mount, kind } : mount));
+    return viewOf(grants, { keptHome, alsoProtect, discardWrites: isDiscarded, added });
+  };
+  const wanted = viewWith('discard', discardWrites);
+  const noOverlay = await overlayProblem(wanted.mounts);
+  const view = noOverlay ? viewWith('read', false) : wanted;
+  const { mounts } = view;
+  if (keptHome) readyHome(keptHome, mounts);
 
   const asNobody = process.getuid?.() === 0 && wrappedByRun(command) && !options.store;
   const sandbox = {

@@ -15,7 +15,7 @@ export function keptStore(label: string, identity: unknown): string {
   return path.join(dataFolder(), 'homes', `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${digest(identity)}`);
 }
 
-/** The folder that holds the packages of an audited server. Those that go unused for 30 days are removed. */
+/** The folder that holds a package for audits and probes. Those that go unused for 30 days are removed. */
 export function packageStore(identity: unknown): string {
   const all = path.join(dataFolder(), 'packages');
   const store = path.join(all, digest(identity));

@@ -1,8 +1,9 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { type PackageLaunch, packageLaunchOf } from '../../launch/launchers.js';
 import type { CommandLine } from '../../launch/programs.js';
 import { type Command, type Grant, grantsNamedBy, grantsToStart, readOnly } from '../files/grants.js';
 import type { Mount } from '../files/mounts.js';
+import { packageStore } from '../store.js';
 import { fetchWithNpm, npmGrants } from './npm.js';
 import { registrySettings, withoutRegistryLogin } from './settings.js';
 import { fetchWithUv } from './uv.js';
@@ -11,8 +12,8 @@ import { fetchWithUv } from './uv.js';
 export const FETCHED_VARIABLE = 'ATALAYA_FETCHED';
 
 export interface FetchOptions {
-  /** A folder for this server alone. */
-  store: string;
+  /** A folder for this server alone. Without one, servers share a cache if all that installs them is the same. */
+  store?: string | undefined;
   isConfined: boolean;
   signal?: AbortSignal | undefined;
   onDownload?: (() => void) | undefined;
@@ -44,7 +45,7 @@ export async function preparePackage(
   options: FetchOptions,
 ): Promise<Prepared> {
   const { cwd, ownVariables } = command;
-  const { store, isConfined, signal } = options;
+  const { isConfined, signal } = options;
   const own = Object.fromEntries(ownVariables.map((name) => [name, command.env[name]]));
   const settings = registrySettings(ecosystem, { ...process.env, ...own }, cwd);
   const env = withoutRegistryLogin(command.env, settings, ownVariables);
@@ -59,6 +60,8 @@ export async function preparePackage(
   const local = grantsNamedBy(words, cwd, []);
   const toStart = grantsToStart([line.command], { env: { ...settings.open.env, PATH: searchPath }, cwd });
   const grants = [...toStart, ...local, ...(ecosystem === 'npm' ? npmGrants({ launch, cwd, searchPath }) : [])];
+  const seen = grants.map(({ path }) => path).filter(existsSync);
+  const store = options.store ?? packageStore([line.command, launch.options, launch.operand, settings.open, seen]);
   mkdirSync(`${store}/cache`, { recursive: true, mode: 0o700 });
   options.onDownload?.();
   const job = { launch, command: line.command, cwd, searchPath, store, isConfined, settings, grants, signal };

@@ -3,7 +3,7 @@ import { messageOf } from '../../base/errors.js';
 import type { PackageLaunch } from '../../launch/launchers.js';
 import type { CommandLine } from '../../launch/programs.js';
 import { minimalEnvironment } from '../../launch/programs.js';
-import { overlayProblem, readInsteadOfDiscard, spawnSandbox } from '../bubblewrap.js';
+import { overlayProblem, spawnSandbox } from '../bubblewrap.js';
 import type { Grant } from '../files/grants.js';
 import { type Mount, OWN_FOLDER } from '../files/mounts.js';
 import { isInside, realOf } from '../files/paths.js';
@@ -22,7 +22,7 @@ export interface Job {
   command: string;
   cwd: string;
   searchPath: string;
-  /** A folder for this server alone. `cache` in it is what sandboxes see. */
+  /** A folder that no other package sees. `cache` in it is what sandboxes see. */
   store: string;
   isConfined: boolean;
   settings: RegistrySettings;
@@ -77,6 +77,8 @@ function summaryOf(stderr: string): string {
     .slice(0, 600);
 }
 
+const withoutOverlay = (mount: Mount): Mount => (mount.kind === 'discard' ? { ...mount, kind: 'read' } : mount);
+
 /** Runs a package manager with the minimal environment, the network, and none of the server's files. */
 export async function runStep(
   job: Job,
@@ -92,7 +94,7 @@ export async function runStep(
       ...mounts,
     ];
     const view = viewOf([...job.grants, ...settings.grants], { discardWrites: true, added });
-    const usable = (await overlayProblem(view.mounts)) ? view.mounts.map(readInsteadOfDiscard) : view.mounts;
+    const usable = (await overlayProblem(view.mounts)) ? view.mounts.map(withoutOverlay) : view.mounts;
     return spawnSandbox({ ...line, cwd, env, mounts: usable });
   };
   return outcomeOf(job.isConfined ? await confined() : spawn(line.command, line.args, { env, cwd }), signal);

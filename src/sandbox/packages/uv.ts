@@ -1,14 +1,14 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { findProgram } from '../../launch/programs.js';
 import { uvFolder } from '../files/installation.js';
 import { type Mount, OWN_FOLDER } from '../files/mounts.js';
-import { entriesOf, statOf, textOf } from '../files/paths.js';
+import { entriesOf, entryAt, statOf, textOf } from '../files/paths.js';
 import { withoutLogin } from './settings.js';
-import { CACHE, type Fetched, type Job, onlineOrCached, runStep, wasVisible, withoutFlags } from './steps.js';
+import { CACHE, type Fetched, type Job, onlineOrCached, runStep, withoutFlags } from './steps.js';
 
-const DOWNLOADS = `${OWN_FOLDER}/downloads`;
+const COPY = `${OWN_FOLDER}/copy`;
 const REPORT = `printf '\\0%s\\0' "$PATH"`;
 
 function valuesOf(options: string[], flag: RegExp): string[] {
@@ -51,9 +51,32 @@ async function downloadWithLogin(
     { settings, env: { ...env, UV_COMPILE_BYTECODE: '0' }, mounts },
   );
   if (problem) return problem;
-  const copy = { command: 'cp', args: ['-au', `${DOWNLOADS}/.`, CACHE] };
-  const source: Mount[] = [{ kind: 'read', path: DOWNLOADS, source: downloads }];
+  const copy = { command: 'cp', args: ['-au', `${COPY}/.`, CACHE] };
+  const source: Mount[] = [{ kind: 'read', path: COPY, source: downloads }];
   return (await runStep(job, copy, { settings: job.settings.open, mounts: source })).problem;
+}
+
+/** The next fetch runs an environment's hooks with the network, so the server gets a copy to keep its files in. */
+async function ownCopyOf(job: Job, environment: string): Promise<Mount[]> {
+  const python = `${job.store}/cache/python`;
+  const mounts: Mount[] = entryAt(python)?.isDirectory()
+    ? [{ kind: 'read', path: `${CACHE}/python`, source: python }]
+    : [];
+  const copy = `${job.store}/environment-${path.basename(environment)}`;
+  if (!statOf(copy)) {
+    const unfinished = mkdtempSync(`${copy}-`);
+    const target: Mount[] = [{ kind: 'write', path: COPY, source: unfinished }];
+    const line = { command: 'cp', args: ['-a', '--reflink=auto', `${environment}/.`, COPY] };
+    try {
+      const { problem } = await runStep(job, line, { settings: job.settings.open, mounts: target });
+      if (problem) throw new Error(`its package could not be copied: ${problem}`);
+      // Another start may have been faster.
+      if (!statOf(copy)) renameSync(unfinished, copy);
+    } finally {
+      rmSync(unfinished, { recursive: true, force: true });
+    }
+  }
+  return [...mounts, { kind: 'write', path: environment, source: copy }];
 }
 
 export async function fetchWithUv(job: Job): Promise<Fetched> {
@@ -94,11 +117,10 @@ export async function fetchWithUv(job: Job): Promise<Fetched> {
   });
 
   const [programs = ''] = stdout.split('\0').at(-2)?.split(':') ?? [];
-  if (!path.isAbsolute(programs) || !wasVisible(job, programs))
-    throw new Error('uv made no environment for its package');
+  const isCached = programs.startsWith(`${CACHE}/uv/`) && !programs.includes('/.');
+  if (isConfined ? !isCached : !programs) throw new Error('uv made no environment for its package');
   const files = valuesOf(given, /^--env-file$/).map((file) => parseEnv(textOf(path.resolve(job.cwd, file)) ?? ''));
-  // The next fetch runs this environment's hooks with the network, so the server must leave nothing in it.
-  const mounts: Mount[] = isConfined ? [{ kind: 'discard', path: CACHE, source: `${job.store}/cache` }] : [];
+  const mounts = isConfined ? await ownCopyOf(job, path.dirname(programs)) : [];
   const program = from.length > 0 ? path.join(programs, name) : operand;
   return {
     command: program,
