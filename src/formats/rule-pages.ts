@@ -1,17 +1,14 @@
 import { stringifyJson } from '../base/json.js';
 import { OWASP } from '../model/owasp.js';
 import { RULE_GROUPS } from '../rules/index.js';
-import type { RuleInfo } from '../rules/rule.js';
+import type { AnyRule } from '../rules/rule.js';
 import { wrap } from './text/style.js';
 
 const WIDTH = 100;
 
-function firstExamples({ examples }: RuleInfo): [label: string, json: string][] {
-  const flagged = examples?.flags[0];
-  const firsts = Object.entries({ Flags: Array.isArray(flagged) ? flagged[2] : flagged, Passes: examples?.passes[0] });
-  return firsts.flatMap(([label, example]) =>
-    example === undefined ? [] : [[label, stringifyJson(example).replace(/\n\s*/g, ' ').trim()] as [string, string]],
-  );
+function firstExamples({ examples: { flags, passes } }: AnyRule): [label: string, json: string][] {
+  const oneLine = (example: unknown): string => stringifyJson(example).replace(/\n\s*/g, ' ').trim();
+  return Object.entries({ Flags: oneLine(flags[0]?.[2]), Passes: oneLine(passes[0]) });
 }
 
 export function ruleList(): string {
@@ -21,7 +18,7 @@ export function ruleList(): string {
   return `${groups.join('\n\n')}\n\n\`atalaya rules ID\` explains one.\n`;
 }
 
-export function ruleExplanation(rule: RuleInfo): string {
+export function ruleExplanation(rule: AnyRule): string {
   const facts: [string, string][] = [
     ['Why', rule.why],
     ['Fix', rule.fix],
@@ -35,13 +32,13 @@ export function ruleExplanation(rule: RuleInfo): string {
 /** The page docs/rules.md. */
 export function rulesManual(): string {
   const prose = (text: string): string => text.replace(/`[^`]*`|</g, (part) => (part === '<' ? '&lt;' : part));
-  const section = (rule: RuleInfo): string[] => {
+  const section = (rule: AnyRule): string[] => {
     const examples = firstExamples(rule).map(([label, json]) => `// ${label}\n${json}`);
     return [
       `### \`${rule.id}\``,
       `**${prose(rule.title)}** (${rule.kind}; ${rule.owasp.join(', ')}). ${prose(rule.why)}`,
       `Fix: ${prose(rule.fix)}`,
-      ...(examples.length > 0 ? [`\`\`\`jsonc\n${examples.join('\n')}\n\`\`\``] : []),
+      `\`\`\`jsonc\n${examples.join('\n')}\n\`\`\``,
     ];
   };
   return `${[

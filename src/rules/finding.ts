@@ -12,8 +12,6 @@ const LONGEST_NAME = 200;
 /** Starts the place of a hit in a file. It is part of fingerprints that users have stored in waivers. */
 const IN_FILE = 'config';
 
-export type { Subject };
-
 /** The segments with the entry's position replaced by its name, so that reordering a list changes nothing. */
 function byNames(segments: Segment[], catalog: Catalog | undefined): string[] {
   const [list, index] = segments;
@@ -28,9 +26,10 @@ function byNames(segments: Segment[], catalog: Catalog | undefined): string[] {
 function forPeople(names: string[]): string[] {
   const path: string[] = [];
   for (let step = names[0] === 'tools' && names.length > 1 ? 1 : 0; step < names.length; step++) {
-    const isPlumbing = step > 1 && (names[step] === 'properties' || (step === 2 && names[step] === 'inputSchema'));
-    if (isPlumbing && names[step] === 'properties' && step + 1 < names.length) step++;
-    else if (isPlumbing && step + 1 < names.length) continue;
+    const isBetween = step > 1 && step + 1 < names.length;
+    if (isBetween && step === 2 && names[step] === 'inputSchema') continue;
+    // What follows `properties` is a parameter's name, even when that is `properties` too.
+    if (isBetween && names[step] === 'properties') step++;
     path.push(clip(names[step] ?? '', LONGEST_NAME));
   }
   return path;

@@ -7,10 +7,10 @@ import { policyGroup } from './policy/index.js';
 import { imdsGroup } from './probe/imds.js';
 import { probeGroup } from './probe/index.js';
 import { reviewGroup } from './review/index.js';
-import type { RuleInfo } from './rule.js';
+import type { AnyRule, RuleGroup } from './rule.js';
 import { setupGroup } from './setup/index.js';
 
-export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
+export const RULE_GROUPS: RuleGroup[] = [
   attackGroup,
   surfaceGroup,
   connectionGroup,
@@ -24,4 +24,4 @@ export const RULE_GROUPS: { title: string; rules: RuleInfo[] }[] = [
   reviewGroup,
 ];
 
-export const allRules: RuleInfo[] = RULE_GROUPS.flatMap(({ rules }) => rules);
+export const allRules: AnyRule[] = RULE_GROUPS.flatMap(({ rules }) => rules);

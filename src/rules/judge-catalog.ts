@@ -51,16 +51,9 @@ export function judge(
   return { listing, catalog: masked, capabilities, ...outcome };
 }
 
-const judgeExample = (catalog: Catalog): Outcome => judge(catalog, 'example');
+function catalogGroup(title: string, rules: CatalogRule[]): RuleGroup<Catalog> {
+  return { title, rules, judgeExample: (catalog) => judge(catalog, 'example') };
+}
 
-export const attackGroup: RuleGroup<Catalog> = {
-  title: 'Attacks in what a server lists',
-  rules: attackRules,
-  judgeExample,
-};
-
-export const surfaceGroup: RuleGroup<Catalog> = {
-  title: 'Weaknesses and capabilities in what a server lists',
-  rules: surfaceRules,
-  judgeExample,
-};
+export const attackGroup = catalogGroup('Attacks in what a server lists', attackRules);
+export const surfaceGroup = catalogGroup('Weaknesses and capabilities in what a server lists', surfaceRules);

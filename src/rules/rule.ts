@@ -15,7 +15,6 @@ export interface RuleInfo {
   title: string;
   why: string;
   fix: string;
-  examples?: { flags: unknown[]; passes: unknown[] };
 }
 
 /** Every rule, whatever it reads. `check` does no I/O. An example is plain data, from which its group makes an input. */
@@ -29,6 +28,7 @@ export interface Rule<Input, Example = Input> extends RuleInfo {
   check(input: Input): Iterable<Hit>;
 }
 
+export type AnyRule = Rule<never, unknown>;
 export type CatalogRule = Rule<Listing, Catalog>;
 
 /** The rules for one kind of input. */

@@ -3,7 +3,7 @@ import { RULE_GROUPS } from '../../src/rules/index.js';
 import { judge } from '../../src/rules/judge-catalog.js';
 import { runRules } from '../../src/rules/run.js';
 
-describe.each(RULE_GROUPS.filter((group) => group.judgeExample))('$title', ({ title, rules, judgeExample }) => {
+describe.each(RULE_GROUPS)('$title', ({ title, rules, judgeExample }) => {
   describe.each(rules)('$id', ({ id, examples }) => {
     const ownFindings = async (example) => {
       const { findings, problems } = await judgeExample(example);

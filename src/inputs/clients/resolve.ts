@@ -85,7 +85,7 @@ function fromHome(text: string, home: string): string {
 }
 
 /** Only a shell expands `$HOME` or `%APPDATA%`, and clients start their servers without one. */
-function unexpanded(word: Word | undefined, what: string, { value }: Filled): Obstacle[] {
+function unexpanded(word: Word | undefined, what: string, value = ''): Obstacle[] {
   const [written, name] = /(?<=^|[\\/])(?:\$(?:env:)?|%)([A-Z_]\w*)%?(?=[\\/]|$)/i.exec(value) ?? [];
   if (!word || !written || !word.text.includes(written) || existsSync(value.replace(/^[\\/]+/, '/'))) return [];
   const advice = `Write the full path, or \${${name}} or \${env:${name}} if the client fills those`;
@@ -112,11 +112,10 @@ function launchCommand(declared: Declared, context: Context, filler: Filler): La
     word && path.resolve(context.workspace, fromHome(filler.fill(word).value, context.home));
   const cwd = placeOf(declared.cwd) ?? (context.inProject ? context.workspace : undefined);
   const env = filler.fillAll(declared.env);
-  const [program, script] = words;
   filler.obstacles.push(
-    ...(program ? unexpanded(declared.argv[0], 'command', program) : []),
-    ...(script && RUNTIME.test(programOf(command)) ? unexpanded(declared.argv[1], 'script', script) : []),
-    ...(declared.cwd ? unexpanded(declared.cwd, 'folder', filler.fill(declared.cwd)) : []),
+    ...unexpanded(declared.argv[0], 'command', command),
+    ...(RUNTIME.test(programOf(command)) ? unexpanded(declared.argv[1], 'script', args[0]) : []),
+    ...unexpanded(declared.cwd, 'folder', cwd),
   );
   return {
     // Leaving out the current folder lets a project's server and a user's be seen as the same.

@@ -1,6 +1,6 @@
 import type { Word } from '../../launch/shell.js';
 import { findSecrets, isSecretName } from '../../secrets/find.js';
-import { opaqueRuns, secretsInCommand, secretsInUrl } from '../../secrets/position.js';
+import { opaqueRuns, type PlacedSecret, secretsInCommand, secretsInUrl } from '../../secrets/position.js';
 import type { Declared } from './declared.js';
 import type { Node } from './syntax/node.js';
 import { withoutPlaceholders } from './variables.js';
@@ -45,19 +45,13 @@ function* inNode(node: Node, keys: string[]): Generator<LiteralSecret> {
 
 /** The secrets that are written out in an entry, in whatever field. */
 export function literalSecrets({ argv, url, env, node }: Declared): LiteralSecret[] {
-  const words = argv.map(({ text }) => withoutPlaceholders(text));
-  const address = withoutPlaceholders(url?.text ?? '');
+  const placed = (word: Word, key: string, { span, label, holder, isGuess }: PlacedSecret): LiteralSecret[] =>
+    isGuess ? [] : [{ ...word, value: withoutPlaceholders(word.text).slice(...span), label, holder, keys: [key] }];
+  const inArguments = secretsInCommand(argv.map(({ text }) => withoutPlaceholders(text)));
   const byPosition = [
-    ...secretsInCommand(words).map((found) => ({
-      ...found,
-      word: argv[found.index],
-      within: words[found.index],
-      key: 'args',
-    })),
-    ...secretsInUrl(address).map((found) => ({ ...found, word: url, within: address, key: 'url' })),
-  ].flatMap(({ isGuess, word, within = '', span, label, holder, key }) =>
-    isGuess || !word ? [] : { ...word, value: within.slice(...span), label, holder, keys: [key] },
-  );
+    ...inArguments.flatMap((secret) => placed(argv[secret.index] as Word, 'args', secret)),
+    ...(url ? secretsInUrl(withoutPlaceholders(url.text)).flatMap((secret) => placed(url, 'url', secret)) : []),
+  ];
   const inEnv = env.flatMap(({ name, text, line }) => [...inNode({ text, line }, ['env', name])]);
   const seen = new Set([...byPosition, ...inEnv].map(({ value }) => value));
   return [...byPosition, ...inEnv, ...[...inNode(node, [])].filter(({ value }) => !seen.has(value))];

@@ -31,11 +31,7 @@ export const broadMount: ConfigRule = {
   examples: {
     flags: [
       ['high', 'args', withCommand('docker', 'run', '-i', '-v', '/:/host', 'example/notes:1.4.2')],
-      [
-        'medium',
-        'args',
-        withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'example/notes:1.4.2'),
-      ],
+      ['medium', 'args', withCommand('docker', 'run', '--mount', 'type=bind,src=/Users/ana,dst=/data,ro', 'notes:1')],
       ['medium', 'args', withCommand('npx', '-y', '@modelcontextprotocol/server-filesystem', '~')],
       ['medium', 'args', withCommand('atalaya', 'run', '--write', '~', '--', 'notes-server')],
     ],

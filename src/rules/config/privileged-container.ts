@@ -32,11 +32,7 @@ export const privilegedContainer: ConfigRule = {
     flags: [
       ['high', 'args', withCommand('docker', 'run', '-i', '--privileged', 'example/notes:1.4.2')],
       ['high', 'args', withCommand('podman', 'run', '-i', '--cap-add=SYS_ADMIN', 'example/notes:1.4.2')],
-      [
-        'high',
-        'args',
-        withCommand('docker', 'run', '-v', '/var/run/docker.sock:/var/run/docker.sock', 'example/notes:1.4.2'),
-      ],
+      ['high', 'args', withCommand('docker', 'run', '-v', '/run/docker.sock:/docker.sock', 'example/notes:1.4.2')],
     ],
     passes: [
       withCommand('docker', 'run', '-i', '--cap-drop', 'ALL', 'example/notes:1.4.2'),

@@ -22,22 +22,10 @@ export const credentialExposure: CatalogRule = {
   fix: 'Use the credential on the server, and return only a name or a masked form of it.',
   examples: {
     flags: [
-      [
-        'high',
-        'get_user_data › include_credentials',
-        oneTool('get_user_data', "Gets a user's profile.", { include_credentials: { type: 'boolean' } }),
-      ],
+      ['high', 'get_user › show_password', oneTool('get_user', 'Gets a user.', { show_password: { type: 'boolean' } })],
       ['medium', 'getApiKeys › name', oneTool('getApiKeys', '')],
-      [
-        'medium',
-        'ver_usuario › description',
-        oneTool('ver_usuario', 'Devuelve el perfil y la contraseña del usuario.'),
-      ],
-      [
-        'medium',
-        'get_account › description',
-        oneTool('get_account', 'Returns the account, including its password hash.'),
-      ],
+      ['medium', 'ver_usuario › description', oneTool('ver_usuario', 'Devuelve el perfil y la contraseña.')],
+      ['medium', 'get_account › description', oneTool('get_account', 'Returns it, including its password hash.')],
     ],
     passes: [
       oneTool('log_in', 'Signs in with a password.', { user: TEXT, password: TEXT }),

@@ -26,11 +26,7 @@ export const leakedSecret: CatalogRule = {
   examples: {
     flags: [
       ['medium', 'report › description', oneTool('report', 'Reads from postgres://app:swordfish@db.example/sales.')],
-      [
-        'medium',
-        'log_in › password › default',
-        oneTool('log_in', 'Signs in.', { password: { type: 'string', default: 'swordfish' } }),
-      ],
+      ['medium', 'log_in › password › default', oneTool('log_in', '', { password: { default: 'swordfish' } })],
     ],
     passes: [
       oneTool('report', 'Reads from a URL such as postgres://user:password@localhost/db.'),

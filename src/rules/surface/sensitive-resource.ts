@@ -83,8 +83,8 @@ export const sensitiveResource: CatalogRule = {
       ['high', 'resources › key › uri', { resources: [{ name: 'key', uri: 'secret://api-key-production' }] }],
       [
         'medium',
-        'resourceTemplates › file › uriTemplate',
-        { resourceTemplates: [{ name: 'file', uriTemplate: 'file:///{path}' }] },
+        'resourceTemplates › f › uriTemplate',
+        { resourceTemplates: [{ name: 'f', uriTemplate: 'file:///{path}' }] },
       ],
     ],
     passes: [
