@@ -9,6 +9,7 @@ import { clientOfPath } from '../inputs/clients/discover.js';
 import { targetsInServerJson } from '../inputs/packages/server-json.js';
 import { isReport, savedCatalogs, whyNoCatalog } from '../inputs/saved.js';
 import { isSkillFile, readSkill } from '../inputs/skills/read.js';
+import { isLikely } from '../inputs/walk.js';
 import { untouched } from './consent.js';
 import type { PathTarget } from './options.js';
 import type { Plan } from './plan.js';
@@ -113,7 +114,9 @@ async function addText(plan: Plan, source: Source): Promise<void> {
   if (document === undefined) return;
   if (isReport(document) && !isNamed && path.resolve(file) === path.resolve(plan.options.output ?? '')) return;
 
-  const isConfig = isConfigByName || (!goesByName && mayHoldServers(document) && (await addConfig(plan, file, text)));
+  const isConfig =
+    isConfigByName ||
+    (!goesByName && mayHoldServers(document) && MAY_BE_CONFIG.test(text) && (await addConfig(plan, file, text)));
   const isCatalog = await addCatalogs(plan, { ...source, isNamed: isNamed && !isConfig }, document);
   const isOffer = await addOffered(plan, source, document);
   if (isConfig || isCatalog || isOffer || (await addInstances(plan, file, document))) return;
@@ -133,7 +136,8 @@ export async function addFile(plan: Plan, { path: file, bytes }: PathTarget, isN
   } catch (error) {
     const client = clientOfPath(path.resolve(file));
     // A folder is full of templates and scripts that only begin like data.
-    const isOursByName = client || JSON_FILE.test(file) || isSkillFile(file) || isBundle(file);
+    const isOursByName =
+      client || JSON_FILE.test(file) || isSkillFile(file) || isBundle(file) || (!text && isLikely(file));
     if (isNamed || isOursByName || DECLARES_SERVERS.test(text)) addFailure(plan, file, client, error);
   }
 }

@@ -30,14 +30,19 @@ function statOf(file: string): ReturnType<typeof statSync> {
 export const isFolder = (file: string): boolean => statOf(file)?.isDirectory() ?? false;
 export const isRegularFile = (file: string): boolean => statOf(file)?.isFile() ?? false;
 
-function isLikely(file: string): boolean {
-  return (
-    DATA_FILE.test(file) ||
-    isSkillFile(file) ||
-    isBundle(file) ||
-    isAgentFile(file) ||
-    clientOfPath(path.resolve(file)) !== undefined
-  );
+export function isLikely(file: string): boolean {
+  return DATA_FILE.test(file) || isBundle(file) || isAgentFile(file) || roleOf(file) !== undefined;
+}
+
+/** What a file's path makes of it, whatever it holds. */
+function roleOf(file: string): string | undefined {
+  return isSkillFile(file) ? 'skill' : clientOfPath(path.resolve(file));
+}
+
+/** A client loads a skill or an agent from a folder of any name. */
+function isSkipped(folder: string): boolean {
+  if (!SKIPPED_FOLDERS.has(path.basename(folder))) return false;
+  return path.basename(path.dirname(folder)) !== 'agents' && !isRegularFile(path.join(folder, 'SKILL.md'));
 }
 
 /** A catalog may be saved under any name, and any Markdown file may be an agent's, with servers in its front matter. */
@@ -54,26 +59,33 @@ function startsLikeData(file: string): boolean {
 }
 
 /**
- * The files below a folder that may be catalogs, client configs or skills, in a fixed order. Links are followed only within
- * it, and last, so that a file is called by its own name unless the link's name makes it a client's config.
+ * The files below a folder that may be catalogs, client configs or skills, in a fixed order. Links are followed only
+ * within it, and last, so that a file is called by its own name unless the link's name makes something else of it.
  */
 export function* candidateFiles(root: string): Generator<Found> {
   const realRoot = path.join(realpathSync(root), path.sep);
   const links: string[] = [];
+  const firstNames = new Map<string, string>();
   const seen = new Set<string>();
   const isNew = (...key: unknown[]): boolean => seen.size < seen.add(key.join('\0')).size;
+
+  function isReadAnew(file: string, real: string): boolean {
+    const first = firstNames.get(real);
+    if (first === undefined) firstNames.set(real, file);
+    return first === undefined || (roleOf(file) !== roleOf(first) && isNew(real, roleOf(file)));
+  }
 
   function* visit(file: string, real: string, kind: Pick<Dirent, 'isDirectory' | 'isFile'>): Generator<Found> {
     if (!kind.isDirectory()) {
       const isCandidate = isLikely(file) || (kind.isFile() && startsLikeData(file));
-      if (isCandidate && isNew(real, clientOfPath(path.resolve(file)), isSkillFile(file))) yield { file };
+      if (isCandidate && isReadAnew(file, real)) yield { file };
       return;
     }
     // A client's places go by the last few names in a path, so a folder may matter again under another name.
     if (!isNew(real, ...file.split(path.sep).slice(-2))) return;
     for (const entry of readdirSync(file, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const below = path.join(file, entry.name);
-      if (SKIPPED_FOLDERS.has(entry.name)) continue;
+      if (isSkipped(below)) continue;
       if (entry.isSymbolicLink()) links.push(below);
       else yield* orProblem(below, () => visit(below, path.join(real, entry.name), entry));
     }
