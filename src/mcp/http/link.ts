@@ -4,6 +4,7 @@ import { MAX_BYTES, TOO_LARGE } from '../../base/limits.js';
 import type { UrlTarget } from '../../model/target.js';
 import { type Era, failOnBadMessage, shakeHands } from '../client.js';
 import { type Link, LoginNeededError } from '../link.js';
+import { whyNoEndpoint } from './bodies.js';
 import { hasCredentials } from './credentials.js';
 import { type NetworkOptions, openNetwork } from './network.js';
 
@@ -28,15 +29,6 @@ function withSizeLimit(response: Response, onTooLarge: () => void): Response {
     },
   });
   return new Response(response.body.pipeThrough(counter), response);
-}
-
-function whyNoEndpoint({ status, headers }: Response): string | undefined {
-  const isPage = /html/i.test(headers.get('content-type') ?? '');
-  if (status === 403) return 'it refused access (HTTP 403)';
-  if (status >= 500 || status === 429) return `it answered HTTP ${status}`;
-  if (status < 300 && !isPage) return undefined;
-  const answer = isPage ? `with an HTML page (HTTP ${status})` : `HTTP ${status}`;
-  return `it answered ${answer}, so this is no MCP endpoint. Its path is often /mcp or /sse`;
 }
 
 export function httpLink(target: UrlTarget, options: NetworkOptions): Link {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { codeOf } from '../../base/errors.js';
 
 export interface LoginCallback {
   url: string;
@@ -11,7 +12,7 @@ export interface LoginCallback {
   close(): void;
 }
 
-export async function listenForLogin(): Promise<LoginCallback> {
+export async function listenForLogin(port = 0): Promise<LoginCallback> {
   const state = randomUUID();
   const server = createServer();
   const answer = new Promise<URLSearchParams>((resolve) => {
@@ -23,7 +24,9 @@ export async function listenForLogin(): Promise<LoginCallback> {
       else response.end('You can close this page and return to Atalaya.', () => resolve(query));
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((cause) => {
+    throw new Error(`the login failed: port ${port} is not free for its redirect (${codeOf(cause)})`);
+  });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`,
     state,

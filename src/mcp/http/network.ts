@@ -11,8 +11,13 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface NetworkOptions {
   /** Private addresses that a server may send us to. */
-  allowAddresses?: string[] | undefined;
+  allowAddresses?: readonly string[] | undefined;
+  /** Host lists for the places that a server sends us to. */
+  allowHosts?: readonly string[] | undefined;
+  denyHosts?: readonly string[] | undefined;
   proxyUrl?: string | undefined;
+  /** An answer may take any time, and a stream may carry any number of bytes. */
+  isLongLived?: boolean;
 }
 
 type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
@@ -46,21 +51,29 @@ function refusal(url: URL, cause: string): Error {
   );
 }
 
-export function openNetwork(target: UrlTarget, { allowAddresses = [], proxyUrl }: NetworkOptions): Network {
+export function openNetwork(target: UrlTarget, options: NetworkOptions): Network {
+  const { allowAddresses = [], allowHosts, denyHosts, proxyUrl, isLongLived } = options;
   const { url: home, headers: userHeaders } = splitTarget(target);
   const literals = literalAddresses(home);
   const guards = new Map<string, Promise<Guard>>();
 
   /** What the target's name resolves to now is excepted for its own origin only, so a later answer cannot move it. */
   async function newGuard(url: URL): Promise<Guard> {
+    const isHome = url.origin === home.origin;
     const [{ createGuard }, resolved] = await Promise.all([
       import('../../guard/index.js'),
-      url.origin === home.origin ? lookup(home.hostname, { all: true }).catch(() => []) : [],
+      isHome && literals.length === 0 ? lookup(home.hostname, { all: true }).catch(() => undefined) : [],
     ]);
+    if (!resolved && !proxyUrl) {
+      // The name may resolve once the user is back on their network.
+      guards.delete(url.origin);
+      throw new Error(`${url.hostname} does not resolve to an address`);
+    }
     return createGuard({
-      allowAddresses: [...allowAddresses, ...literals, ...resolved.map(({ address }) => address)],
+      ...(!isHome && { allowHosts, denyHosts }),
+      allowAddresses: [...allowAddresses, ...literals, ...(resolved ?? []).map(({ address }) => address)],
       proxyUrl: isLoopback(url) ? undefined : proxyUrl,
-      maxBytes: 2 * MAX_BYTES,
+      maxBytes: isHome && isLongLived ? Number.POSITIVE_INFINITY : 2 * MAX_BYTES,
       timeoutMs: Number.POSITIVE_INFINITY,
     });
   }
@@ -69,7 +82,7 @@ export function openNetwork(target: UrlTarget, { allowAddresses = [], proxyUrl }
     const isHome = url.origin === home.origin;
     try {
       // A loopback target needs no guard, and loading one would take longer than the audit.
-      if (isHome && isLoopback(home)) return await fetch(url, init);
+      if (isHome && isLoopback(home) && !isLongLived) return await fetch(url, init);
       const guard = guards.get(url.origin) ?? newGuard(url);
       guards.set(url.origin, guard);
       return await (await guard).fetch(url, init);
@@ -116,7 +129,7 @@ export function openNetwork(target: UrlTarget, { allowAddresses = [], proxyUrl }
       if (!verdict.allowed) throw refusal(url, verdict.reason);
     },
     async close() {
-      for (const guard of guards.values()) await (await guard).close();
+      for (const guard of guards.values()) await (await guard.catch(() => undefined))?.close();
     },
   };
 }

@@ -79,7 +79,7 @@ const RULES = [
       owasp: ['MCP02', 'ASI02'],
       title: 'The reviewing model saw a power that could be misused',
       why: "In the LLM review, a model judged that this tool could do harm if misused. The quote is checked against the catalog; the judgement is the model's own.",
-      fix: 'Have the client ask before each call of this tool, or switch it off if you do not need it.',
+      fix: 'Have the client ask before each call of this tool, or switch it off with `atalaya run --deny-tool NAME`.',
     },
     'info',
     'low',
@@ -98,5 +98,3 @@ export const reviewGroup: RuleGroup<Example> = {
     return judgeClaims(quoted ? [{ ...modelSays, ...quoted, message: '' }] : [], { name: 'example', catalog });
   },
 };
-
-export const reviewRules = RULES;
