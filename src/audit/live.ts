@@ -12,7 +12,7 @@ import { describeTarget } from '../secrets/describe-target.js';
 import type { AuditOptions, Progress } from './options.js';
 import type { Reading } from './subject.js';
 
-export interface LiveOptions extends ConnectOptions, SandboxOptions, Pick<AuditOptions, 'login'> {
+export interface LiveOptions extends ConnectOptions, SandboxOptions, Pick<AuditOptions, 'login' | 'loginClient'> {
   onPhase(phase: Progress['phase'], detail?: string): void;
 }
 
@@ -71,7 +71,11 @@ async function readUrl(given: UrlTarget, options: LiveOptions): Promise<Reading>
     options.onPhase('connecting', 'waiting for your login');
     const { logIn } = await import('../mcp/http/login.js');
     const { name } = describeTarget(given);
-    target = await logIn(given, error.challenge, { ...options, openPage: (url) => login(url, name) });
+    target = await logIn(given, error.challenge, {
+      ...options,
+      client: options.loginClient,
+      openPage: (url) => login(url, name),
+    });
     return inTime(options, (bounded) => list(target, { ...bounded, login: undefined }));
   });
   const secrets = describeTarget(target).secrets;

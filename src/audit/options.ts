@@ -1,3 +1,4 @@
+import type { LoginClient } from '../mcp/http/login-client.js';
 import type { PackageTarget } from '../model/package.js';
 import type { Location, ServerReport } from '../model/report.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
@@ -80,6 +81,8 @@ export interface AuditOptions extends SandboxOptions {
   config?: { path: string; trusted: boolean };
   /** Runs the OAuth flow on a 401. It is given the page that the user must open. */
   login?: (authorizationUrl: URL, serverName: string) => void | Promise<void>;
+  /** Who we are to the authorization server. A client's secret goes to whichever one a server names. */
+  loginClient?: LoginClient;
   /** Private addresses that a server may send us to, such as a company's identity provider. */
   allowAddresses?: string[];
   proxyUrl?: string;

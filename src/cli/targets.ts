@@ -12,10 +12,11 @@ import type { SandboxOptions } from '../model/sandbox.js';
 import { askConsent } from './consent.js';
 import { addConnectionFlags, addSandboxFlags, type ConnectionFlags, sandboxOptions } from './flags.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
+import { addLoginFlags, type LoginFlags, loginClient } from './login-flags.js';
 import { showProgress } from './progress.js';
 import { canAsk, untilInterrupted } from './terminal.js';
 
-export interface TargetFlags extends ConnectionFlags, GuardFlags, SandboxOptions {
+export interface TargetFlags extends ConnectionFlags, GuardFlags, LoginFlags, SandboxOptions {
   targets?: string;
   arg?: string[];
   name?: string;
@@ -46,7 +47,7 @@ export function addTargetFlags(command: Command): Command {
       'how many servers to read at once (default: 10)',
       wholeNumber('--concurrency', 1, 256),
     );
-  return addNetworkFlags(addSandboxFlags(command));
+  return addNetworkFlags(addSandboxFlags(addLoginFlags(command)));
 }
 
 function toTarget(word: string): Target {
@@ -76,6 +77,11 @@ async function targetsOf(typed: string[], [command, ...args]: string[], flags: T
   if (command === undefined && process.argv.includes('--')) throw new UsageError('a command must follow --');
   if (flags.header && urls.length !== 1) {
     throw new UsageError('--header needs exactly one URL target, so that it goes only where it was meant');
+  }
+  if (flags.clientSecretEnv && !(urls.length === 1 && targets.length === 1)) {
+    throw new UsageError(
+      '--client-secret-env needs one URL as the only target, so that it goes only where it was meant',
+    );
   }
   if (flags.env && command === undefined && words.length > 0 && urls.length === words.length) {
     throw new UsageError('--env is for a -- command or a config; a URL takes --header');
@@ -142,6 +148,8 @@ export async function withTargets<T>(
 ): Promise<void> {
   const { allowAddresses, proxyUrl } = guardOptions(flags);
   const targets = await targetsOf(words, afterDashes, flags);
+  const client = loginClient(flags);
+  const wantsLogin = flags.login || Object.values(client).some((value) => value !== undefined);
   await untilInterrupted(async (signal) => {
     const progress = showProgress();
     async function login(page: URL, name: string): Promise<void> {
@@ -159,7 +167,8 @@ export async function withTargets<T>(
       args: flags.arg,
       ...sandboxOptions(flags),
       ...projectFiles(words.length > 0 || flags.targets ? targets : [], flags),
-      login: flags.login ? login : undefined,
+      login: wantsLogin ? login : undefined,
+      loginClient: client,
       allowAddresses: allowAddresses && [...allowAddresses],
       proxyUrl,
     }).finally(progress.stop);
