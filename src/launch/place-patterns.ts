@@ -14,11 +14,20 @@ export function atEachDepth(segments: string[]): string[][] {
     : [0, 1, 2, 3].map((depth) => segments.toSpliced(at, 1, ...Array<string>(depth).fill('*')));
 }
 
+/** Both are in lower case. */
+function matchesLowerCase(pattern: string, name: string): boolean {
+  const star = pattern.indexOf('*');
+  if (star < 0) return name === pattern;
+  return (
+    name.startsWith(pattern.slice(0, star)) &&
+    name.endsWith(pattern.slice(star + 1)) &&
+    name.length >= pattern.length - 1
+  );
+}
+
 /** Letter case is ignored, as on macOS and Windows. */
 export function matchesName(pattern: string, name: string): boolean {
-  const [start = '', end] = pattern.toLowerCase().split('*');
-  const lower = name.toLowerCase();
-  return end === undefined ? lower === start : lower.startsWith(start) && lower.slice(start.length).endsWith(end);
+  return matchesLowerCase(pattern.toLowerCase(), name.toLowerCase());
 }
 
 export interface Recognised {
@@ -38,13 +47,17 @@ const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
     ),
     ...(client.names ?? []).map((name) => ({ client, scope: undefined, segments: [name] })),
   ])
-  .map((ending) => ({ ...ending, depth: ending.segments.length }))
+  .map((ending) => ({
+    ...ending,
+    segments: ending.segments.map((name) => name.toLowerCase()),
+    depth: ending.segments.length,
+  }))
   .sort((a, b) => b.depth - a.depth);
 
 /** The place that accounts for most of a path. Where a user's and a project's end alike, it is the project's. */
 export function recognise(file: string): Recognised | undefined {
-  const names = file.split(/[\\/]+/);
+  const names = file.toLowerCase().split(/[\\/]+/);
   return ENDINGS.find(({ segments, depth }) =>
-    segments.every((pattern, index) => matchesName(pattern, names.at(index - depth) ?? '')),
+    segments.every((pattern, index) => matchesLowerCase(pattern, names.at(index - depth) ?? '')),
   );
 }

@@ -24,7 +24,8 @@ function matches(pattern: string, name: string): boolean {
 export function toolFilter({ allow = [], deny = [] }: ToolPatterns): (name: string) => boolean {
   return (name) =>
     (allow.length === 0 || allow.some((pattern) => matches(pattern, name))) &&
-    !deny.some((pattern) => matches(pattern, name));
+    // Some servers ignore white space around a name.
+    !deny.some((pattern) => matches(pattern, name) || matches(pattern, name.trim()));
 }
 
 /** The flag that switches a tool off, safe to paste: a server chooses the name, so any odd character becomes `?`. */

@@ -65,6 +65,7 @@ test('a denied tool is off even when it is allowed', () => {
   expect(['read_note', 'list', 'read_secrets', 'write'].filter(isOn)).toEqual(['read_note', 'list']);
   expect(['a\nb', '../a', ''].filter(toolFilter({ deny: ['*'] }))).toEqual([]);
   expect(['aba', 'abba', 'ab.ba', 'xabba'].filter(toolFilter({ allow: ['ab*ba'] }))).toEqual(['abba', 'ab.ba']);
+  expect(toolFilter({ deny: ['rm'] })(' rm\n')).toBe(false);
   expect(toolFilter({})('write')).toBe(true);
 });
 
