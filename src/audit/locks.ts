@@ -1,4 +1,5 @@
 import { fileProblem, isMissing } from '../base/read-text.js';
+import { toolFilter } from '../launch/tool-filter.js';
 import type { FileReport } from '../model/report.js';
 import { readLock } from '../pins/lock-file.js';
 import { indexPins, type Lock } from '../pins/pin.js';
@@ -42,9 +43,10 @@ export async function openLocks(place: AuditOptions['lock'], withUserPins = fals
     has: (name) => Boolean(pinsOf?.({ name }).length),
     async comparisons({ identity, gatewayNames }) {
       const own = withUserPins && gatewayNames ? await userPins(gatewayNames()) : undefined;
+      const { allowTools: allow, denyTools: deny } = identity.protection ?? {};
       return [
         ...(pinsOf ? [{ pins: pinsOf(identity), isEnforced: enforced }] : []),
-        ...(own ? [{ pins: own.servers, isEnforced: false }] : []),
+        ...(own ? [{ pins: own.servers, isEnforced: false, isToolOn: toolFilter({ allow, deny }) }] : []),
       ];
     },
   };

@@ -80,7 +80,12 @@ test("with no target, a wrapped server is read directly and compared with the ga
     findings: [],
     notes: [expect.stringMatching(/behind atalaya run.*off: run_command/)],
   });
-  fake.rewrite({ tools: [{ ...HONEST, description: 'Gives the tides.' }, SHELL] });
+  fake.rewrite({
+    tools: [
+      { ...HONEST, description: 'Gives the tides.' },
+      { ...SHELL, title: 'Switched off, so never held' },
+    ],
+  });
   expect(rulesOf(await ours())).toEqual(['catalog-changed']);
   expect(rulesOf(await ours('--no-lock'))).toEqual([]);
 });

@@ -2,11 +2,11 @@ import { diffWordsWithSpace } from 'diff';
 import { isObject, type JsonObject } from '../../base/object.js';
 import { clip } from '../../base/reveal.js';
 import { canonical, identityOf, pinnable } from '../../model/canonical.js';
-import { type Catalog, LISTS, type ListName } from '../../model/catalog.js';
+import { type Catalog, LISTS, type ListName, nameOf } from '../../model/catalog.js';
 import type { Finding, Launch } from '../../model/report.js';
 import { withoutSecretTraces } from '../../model/server-id.js';
 import { commandLine } from '../../secrets/describe-target.js';
-import { type Place, placeBelow } from '../listing.js';
+import { type Place, placeBelow, segmentsOf } from '../listing.js';
 import type { Hit } from '../rule.js';
 import type { PinExample, PinRule } from './input.js';
 
@@ -30,15 +30,15 @@ export const catalogChanged: PinRule = {
     ],
     passes: [{ pinned: describing('Gives the time.'), now: describing('Gives the time.') }],
   },
-  check({ server, pins }) {
+  check({ server, pins, isToolOn }) {
+    const countsRemovals = server.status === 'audited' && !isToolOn;
     const changes = pins.map(({ launch, catalog, unread = [] }) => {
       const compared = (whole: Catalog): Catalog =>
         Object.fromEntries(Object.entries(pinnable(whole)).filter(([key]) => !unread.includes(key)));
       const listed =
-        server.score === null
-          ? []
-          : changesSince(compared(catalog), compared(server.catalog), server.status === 'audited');
-      return [...launchChanges(launch, server.launch), ...listed];
+        server.score === null ? [] : [...changesSince(compared(catalog), compared(server.catalog), countsRemovals)];
+      const inUse = isToolOn ? listed.filter((hit) => !isInToolThatIsOff(hit, server.catalog, isToolOn)) : listed;
+      return [...launchChanges(launch, server.launch), ...inUse];
     });
     return changes.sort((a, b) => a.length - b.length)[0] ?? [];
   },
@@ -136,6 +136,11 @@ function* compareList(list: ListName, pinned: unknown[], listed: unknown[], isWh
     const message = `the ${NOUNS[list]} ${identityOf(entry)} was removed since the server was pinned`;
     yield change(placeBelow(undefined, list), entry, undefined, 'medium', message);
   }
+}
+
+function isInToolThatIsOff(hit: Hit, { tools = [] }: Catalog, isToolOn: (name: string) => boolean): boolean {
+  const [list, index] = segmentsOf('at' in hit ? hit.at : undefined);
+  return list === 'tools' && typeof index === 'number' && !isToolOn(nameOf(tools[index], index));
 }
 
 /** A new secret is no change. */

@@ -10,6 +10,8 @@ export interface PinnedServer {
   pins: Pinned[];
   /** The user named the lock, and so expects every server to be in it. */
   isEnforced: boolean;
+  /** Given for a pin of `run`. It holds neither a tool that is off nor a removal, so `approve` could not accept one. */
+  isToolOn?(name: string): boolean;
 }
 
 /** The pin, if there is one, and what the server is now. */
