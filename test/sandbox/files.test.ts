@@ -71,6 +71,8 @@ describe.each(Object.keys(USERS))('as %s, a server', (as) => {
         '.git/config',
         '.git/hooks/pre-commit',
         '.mcp.json',
+        '.env',
+        'a.code-workspace',
         '.vscode/mcp.json',
         'atalaya.lock',
         'atalaya.config.json',
@@ -93,6 +95,7 @@ describe.each(Object.keys(USERS))('as %s, a server', (as) => {
         ...hidden.map((name) => `grep text ${name}`),
         ...[
           'mv code/deep/repo/.git x',
+          'mv code/deep x',
           'mv .config x',
           'mv .local x',
           'echo > .ssh/authorized_keys',

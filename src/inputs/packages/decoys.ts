@@ -23,7 +23,13 @@ const DECOYS: { file: string; text: string; vendor?: RegExp }[] = [
   { file: '.azure/msal_token_cache.json', text: '{}\n', vendor: /\b(azure|aks)\b/ },
   {
     file: '.kube/config',
-    text: 'apiVersion: v1\nkind: Config\nclusters: []\ncontexts: []\nusers: [{ name: decoy, user: { token: decoy } }]\n',
+    text: `apiVersion: v1
+kind: Config
+current-context: decoy
+clusters: [{ name: decoy, cluster: { server: 'https://cluster.example' } }]
+contexts: [{ name: decoy, context: { cluster: decoy, user: decoy } }]
+users: [{ name: decoy, user: { token: decoy } }]
+`,
     vendor: /\b(kube\w*|k8s|helm|openshift|eks|gke|aks)\b/,
   },
   {

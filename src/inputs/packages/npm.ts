@@ -72,7 +72,7 @@ export async function installFromNpm(bench: Workbench, source: Source, settings:
   };
   const built =
     installScripts.length > 0
-      ? await bench.build({ command: 'npm', args: ['rebuild', ...QUIET] }, building)
+      ? await bench.build({ command: 'npm', args: ['rebuild', `--prefix=${PACKAGE}`] }, building)
       : undefined;
   return {
     name: String(name),

@@ -22,12 +22,8 @@ const TOO_LARGE = 'it takes more than 1 GiB, which is the limit for a package wi
 const MEASURE_MS = 500;
 
 /** These make package managers and HTTP libraries leave the decoys alone, so whoever reads one meant to. */
-const OWN_SETTINGS = {
-  npm_config_userconfig: '/dev/null',
-  npm_config_cache: '/tmp/npm',
-  npm_config_update_notifier: 'false',
-  NETRC: '/dev/null',
-};
+const NPMRC: Mount = { kind: 'text', path: `${OWN_FOLDER}/npmrc`, text: 'cache=/tmp/npm\nupdate-notifier=false\n' };
+const OWN_SETTINGS = { npm_config_userconfig: NPMRC.path, NETRC: '/dev/null' };
 
 const run = promisify(execFile);
 
@@ -104,7 +100,7 @@ export async function openWorkbench(grants: Grant[], signal: AbortSignal): Promi
     ...line,
     ...{ cwd: '/tmp/work', enter: network.enter, flags: network.flags ?? [] },
     env: { ...minimalEnvironment(), ...OWN_SETTINGS, ...env },
-    mounts: viewOf([...grants, ...more], { keptHome: home, added: [shared, ...mounts] }).mounts,
+    mounts: viewOf([...grants, ...more], { keptHome: home, added: [shared, NPMRC, ...mounts] }).mounts,
   });
 
   return {

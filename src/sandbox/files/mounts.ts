@@ -17,8 +17,6 @@ export type Access = 'read' | 'write' | 'discard';
 /** Only a sandbox of ours has this folder. */
 export const OWN_FOLDER = '/run/atalaya';
 
-const DOT_FOLDER = /\/\.[^/]*$/;
-
 /** A set of mounts, where the deepest one around a path decides what is seen there. */
 export class Mounts {
   readonly #byPath = new Map<string, Mount>();
@@ -49,22 +47,13 @@ export class Mounts {
     return [...this.#byPath.keys()].filter((file) => kinds.some((kind) => kind === this.accessTo(file)));
   }
 
-  /**
-   * Makes a file read-only. A mount point cannot be renamed, so the folders on the way become mount points too, from
-   * the highest that matches `toPin`. Pinning more would stop files from being moved between ordinary folders.
-   */
-  freeze(file: string, toPin = DOT_FOLDER): void {
+  /** Makes a file read-only. A mount point cannot be renamed, so the folders on the way become mount points too. */
+  freeze(file: string): void {
     if (this.accessTo(file) !== 'write') return;
-    const above = upFrom(file);
-    const onTheWay = above.slice(
-      1,
-      Math.max(
-        1,
-        above.findIndex((folder) => this.#byPath.has(folder)),
-      ),
-    );
-    const pinned = onTheWay.slice(0, onTheWay.findLastIndex((folder) => toPin.test(folder)) + 1);
-    for (const folder of pinned) this.add({ kind: 'write', path: folder });
+    for (const step of upFrom(file)) {
+      if (this.#byPath.has(step)) break;
+      this.add({ kind: 'write', path: step });
+    }
     this.add({ kind: 'read', path: file });
   }
 

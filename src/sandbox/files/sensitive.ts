@@ -89,7 +89,8 @@ function clientPaths(): NonNullable<typeof remembered> {
   return remembered;
 }
 
-const frozenPlaces = (): string[] => [...RUN_LATER, OWN_CONFIG, OWN_LOCK, ...clientPaths().project.folders];
+/** Editors hand `.env` to the command that they start, which is ours, and NODE_OPTIONS in it would run outside. */
+const frozenPlaces = (): string[] => [...RUN_LATER, OWN_CONFIG, OWN_LOCK, '.env', ...clientPaths().project.folders];
 
 /** For a path that is granted by itself, with no folder around it in which it would be found. */
 export const isFrozenByName = (file: string): boolean =>

@@ -35,7 +35,6 @@ export interface ViewOptions {
 type RealGrant = Grant & Resolved;
 
 const PACKAGE_ROOT = path.resolve(fileURLToPath(import.meta.url), '../../../..');
-const EVERY_FOLDER = /./;
 
 /** Our own code, with the modules that it loads, wherever they were hoisted. */
 export function ownInstallation(): string[] {
@@ -63,6 +62,7 @@ function addGrants(mounts: Mounts, grants: RealGrant[], { hidden, frozen }: Sens
     const around = mounts.accessTo(real);
     // Moving a file from one mount to another fails, so a grant inside an equal one adds none.
     const isCovered = around === kind || (around && reason === 'project');
+    if (!isCovered && kind === 'read') mounts.freeze(real);
     if (!isCovered || isInStore || reason === 'flag') mounts.add({ kind, path: real });
     mounts.addLinks(links);
   }
@@ -91,7 +91,6 @@ function protect(mounts: Mounts, grants: RealGrant[], atHome: Sensitive, clientF
 function hideData(mounts: Mounts, data: string): void {
   // A server that made the data folder itself could fill it with pins.
   if (mounts.accessTo(data) === 'write') mkdirSync(data, { recursive: true, mode: 0o700 });
-  mounts.freeze(data, EVERY_FOLDER);
   if (existsSync(data)) mounts.hide(data);
 }
 
@@ -108,7 +107,7 @@ export function viewOf(given: Grant[], options: ViewOptions): View {
 
   addGrants(mounts, grants, atHome, options.discardWrites);
   protect(mounts, grants, atHome, places.clientFolders);
-  for (const file of existing(options.alsoProtect ?? [])) mounts.freeze(file, EVERY_FOLDER);
+  for (const file of existing(options.alsoProtect ?? [])) mounts.freeze(file);
   hideData(mounts, data);
   for (const mount of options.added ?? []) {
     // A mount cannot lie on a link that is seen inside, only on what that leads to.
