@@ -5,6 +5,7 @@ import type { Ending } from '../launch/server-process.js';
 import type { SandboxOptions } from '../model/sandbox.js';
 import { seal } from '../sandbox/network/index.js';
 import type { GuardFlags } from './guard-flags.js';
+import type { RemoteFlags } from './run-remote.js';
 
 // Sealing takes about as long as loading the gateway, so it starts first and the two overlap.
 const sealing = seal();
@@ -12,7 +13,9 @@ sealing.catch(() => {});
 const [
   { addGuardFlags, guardOptions },
   { addSandboxFlags, sandboxOptions },
-  { refuseCommandWithoutDashes },
+  { refuseCommandWithoutDashes, untilInterrupted },
+  { loginClient },
+  { addRemoteFlags, remoteTargetOf },
   { runCommand },
   { parseRoute },
   { reveal },
@@ -20,12 +23,14 @@ const [
   import('./guard-flags.js'),
   import('./flags.js'),
   import('./terminal.js'),
+  import('./login-flags.js'),
+  import('./run-remote.js'),
   import('../gateway/index.js'),
   import('../gateway/network/forward.js'),
   import('../base/reveal.js'),
 ]);
 
-interface Flags extends GuardFlags, SandboxOptions {
+interface Flags extends GuardFlags, RemoteFlags, SandboxOptions {
   name?: string;
   lock?: string;
   config?: string;
@@ -58,10 +63,12 @@ const unseal = (): Promise<unknown> =>
     () => {},
   );
 
+function refuseAny(flags: Flags, names: (keyof Flags)[], kind: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given) throw new UsageError(`--${given.replace(/[A-Z]/g, '-$&').toLowerCase()} is for ${kind}`);
+}
+
 async function run(words: string[], [command, ...args]: string[], flags: Flags): Promise<void> {
-  if (!command || words.length > 0) {
-    throw new UsageError("the server's command goes after --, as in: atalaya run -- node server.js");
-  }
   if (flags.lock && flags.allowChanges)
     throw new UsageError('--allow-changes would not enforce --lock; give one of them');
   if (flags.allowTool?.length === 0) throw new UsageError("--allow-tool needs a tool's name or a glob");
@@ -71,11 +78,23 @@ async function run(words: string[], [command, ...args]: string[], flags: Flags):
     tools: { allow: flags.allowTool, deny: flags.denyTool },
     allowChanges: flags.allowChanges ?? false,
     log: flags.log,
-    guard: guardOptions(flags),
     warn,
   };
+  const guard = guardOptions(flags);
+  const remote = command === undefined ? remoteTargetOf(words, flags) : undefined;
+  if (remote) {
+    refuseAny(flags, ['forward', 'read', 'write'], 'a -- command, not a URL');
+    const login = { ...guard, client: loginClient(flags) };
+    const [{ runRemote }] = await Promise.all([import('../gateway/remote.js'), unseal()]);
+    return untilInterrupted((signal) => runRemote({ ...remote, name: flags.name }, { ...options, ...login, signal }));
+  }
+  if (!command || words.length > 0) {
+    throw new UsageError("give one URL, or the server's command after --, as in: atalaya run -- node server.js");
+  }
+  refuseAny(flags, ['header', 'headerEnv', 'urlEnv', 'clientId', 'clientMetadataUrl'], 'a URL, not a -- command');
   const confinement = {
     ...sandboxOptions(flags),
+    guard,
     onlyEnv: flags.onlyEnv,
     routes: (flags.forward ?? []).map(parseRoute),
     requireSealed: flags.requireSealed ?? false,
@@ -101,7 +120,7 @@ export function configure(command: Command, afterDashes: string[]): void {
       '--log <file>',
       "append calls and decisions to this file too, and the network guard's instead of to stderr",
     );
-  addSandboxFlags(addGuardFlags(command))
+  addRemoteFlags(addSandboxFlags(addGuardFlags(command)))
     .option(
       '--forward <host:port>',
       'open one TCP route, such as to a database (repeatable)',

@@ -132,7 +132,8 @@ export async function runCommand(
   const env = Object.fromEntries(variables) as Record<string, string>;
   const { onDecision, relayTo } = await openGateway({ ...target, env }, options);
   const line = { command: target.command, args: target.args ?? [] };
-  const server = await startGuarded(line, { ...options, name: target.name, onDecision }, sealing);
+  const alsoProtect = [options.lock, options.config, options.log].filter((file) => file !== undefined);
+  const server = await startGuarded(line, { ...options, name: target.name, alsoProtect, onDecision }, sealing);
   await relayTo(streamPeer(outputOf(server), server.stdin)).catch((error) => {
     server.kill('SIGKILL');
     throw error;

@@ -129,7 +129,7 @@ async function onMessage(message: Message, gate: Gate): Promise<string | undefin
 async function failWaitingRequests({ pending, client, settings }: Gate): Promise<void> {
   const explanation = `Atalaya held a message of the server, because it ${TOO_LARGE}`;
   settings.warn(explanation);
-  for (const request of pending.all().filter(({ method }) => method !== 'subscriptions/listen')) {
+  for (const request of pending.awaitingAnswers()) {
     pending.take(request.id);
     const { method, subject } = originOf(request);
     settings.log({ method, subject, decision: 'held', reason: 'unscreened' });

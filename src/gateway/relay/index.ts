@@ -38,7 +38,7 @@ export async function relay(client: Peer, server: Peer, approvals: Approvals, se
   relayFromClient(gate)
     // The client's input is closed under us once the server has ended.
     .catch((error) => codeOf(error) === 'ERR_STREAM_PREMATURE_CLOSE' || warnOf(error))
-    .finally(server.end);
+    .finally(() => server.end(gate.pending.answered()));
   try {
     await relayFromServer(gate);
   } finally {

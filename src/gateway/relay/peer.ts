@@ -9,8 +9,8 @@ export interface Peer {
   lines: AsyncIterable<string | typeof LINE_TOO_LONG>;
   /** Resolves when the peer can take more. */
   send(line: string): Promise<void> | undefined;
-  /** Says that nothing more will be sent. */
-  end(): void;
+  /** Says that nothing more will be sent. `answered` resolves when no request waits any longer. */
+  end(answered: Promise<void>): void;
 }
 
 const LINE_FEED = 0x0a;

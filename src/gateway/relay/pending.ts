@@ -7,6 +7,7 @@ const MOST_CANCELLED = 100;
 export class Pending {
   readonly #open = new Map<unknown, Message>();
   readonly #cancelled = new Set<unknown>();
+  #onAnswered: (() => void) | undefined;
   /** Of the latest request, since a client may try the newer protocol and then fall back. */
   usesSubscriptions = false;
 
@@ -26,7 +27,20 @@ export class Pending {
     const request = this.#open.get(id) ?? (typeof id === 'string' ? this.#open.get(Number(id)) : undefined);
     this.#open.delete(request?.id);
     this.#cancelled.delete(request?.id);
+    if (this.#onAnswered && this.awaitingAnswers().length === 0) this.#onAnswered();
     return request;
+  }
+
+  answered(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onAnswered = resolve;
+      if (this.awaitingAnswers().length === 0) resolve();
+    });
+  }
+
+  /** A subscription is a request that stays open for good. */
+  awaitingAnswers(): Message[] {
+    return this.all().filter(({ method }) => method !== 'subscriptions/listen');
   }
 
   /** Those that the client still waits for. */
