@@ -30,6 +30,10 @@ const ANSWERS = [
   ],
   ['resources/read', (text) => answer({ contents: [{ uri: 'notes://1', text }] })],
   ['resources/read', (text) => answer({ contents: [{ uri: 'notes://1', blob: base64(text) }] })],
+  [
+    'resources/read',
+    (text) => answer({ contents: [{ uri: 'notes://1', blob: base64(`\0${text}`).replace(/.{8}/g, '$& ') }] }),
+  ],
   ['prompts/get', (text) => answer({ messages: asUser(text) })],
   ['tasks/result', (text) => answer(textResult(text))],
   ['tools/list', (text) => answer({ tools: CATALOG.tools, _meta: { note: text } })],

@@ -14,8 +14,8 @@ const NOUNS: Record<Part, string> = {
   prompts: 'prompt',
   resources: 'resource',
   resourceTemplates: 'resource template',
-  instructions: 'text of instructions',
-  serverInfo: 'description of the server',
+  instructions: 'text',
+  serverInfo: 'text',
 };
 
 const LONGEST_SUBJECT = 200;

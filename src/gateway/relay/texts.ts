@@ -7,28 +7,20 @@ export interface Text {
   as: 'result' | 'skill';
 }
 
-/** Members that a client sends back to the server, and never shows. */
+/** Members of a result that a client sends back to the server, and never shows. */
 const OPAQUE = new Set(['nextCursor', 'requestState']);
-const TEXT_TYPE = /^text\/|json|xml|yaml|javascript/i;
+const TEXT_TYPE = /^text\/|[/+](?:x-)?(?:json|xml|yaml|javascript)\b/i;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what marks bytes as binary
-const BINARY_CHARACTER = /[\0-\x08]/;
 /** Past this, bytes that do not say that they are text are taken at their word. */
 const LARGEST_UNLABELLED_TEXT = 1024 * 1024;
 
-function encodedKeyOf(block: JsonObject): string | undefined {
-  const key = block.type === 'image' || block.type === 'audio' ? 'data' : 'blob';
-  return typeof block[key] === 'string' && !NOT_BASE64.test(block[key]) ? key : undefined;
-}
-
 /** A client may decode an attachment for the model, so text in one counts. */
 function attachedText(base64: string, mimeType: unknown): string | undefined {
-  const isLabelled = TEXT_TYPE.test(String(mimeType)) && !/officedocument|zip/i.test(String(mimeType));
+  const isLabelled = TEXT_TYPE.test(String(mimeType));
   if (!isLabelled && base64.length > LARGEST_UNLABELLED_TEXT) return undefined;
   const bytes = Buffer.from(base64, 'base64');
-  if (isLabelled) return bytes.toString();
-  const text = isUtf8(bytes) ? bytes.toString() : undefined;
-  return text && !BINARY_CHARACTER.test(text) ? text : undefined;
+  const isText = isLabelled || (isUtf8(bytes) && bytes.filter((byte) => byte < 0x20).length * 2 <= bytes.length);
+  return isText ? bytes.toString() : undefined;
 }
 
 /** All that a model could be shown of a message's content: each block of text, and then the rest as JSON. */
@@ -45,16 +37,18 @@ export function textsOf(content: JsonObject): Text[] {
   function remainderOf(value: unknown, as: Text['as']): unknown {
     if (Array.isArray(value)) return value.map((element) => remainderOf(element, as));
     if (!isObject(value)) return value;
-    const encodedKey = encodedKeyOf(value);
+    const encodedKey = value.type === 'image' || value.type === 'audio' ? 'data' : 'blob';
     const remainderAt = (key: string, member: unknown): unknown => {
       if (key === 'structuredContent') return void structured.push(member);
       if (typeof member !== 'string') {
         return remainderOf(member, key === 'messages' ? 'skill' : key === 'resource' ? 'result' : as);
       }
       if (key === 'text' || key === 'systemPrompt') return take(member, key === 'text' ? as : 'skill');
-      if (key !== encodedKey) return OPAQUE.has(key) && !/\s/.test(member) ? undefined : member;
-      covered.add(member);
-      return take(attachedText(member, value.mimeType), 'result');
+      if (key !== encodedKey)
+        return value === content.result && OPAQUE.has(key) && !/\s/.test(member) ? undefined : member;
+      take(attachedText(member, value.mimeType), 'result');
+      // Decoders skip what is not base64, and a client that fails to decode may show it as it is.
+      return NOT_BASE64.test(member) ? member : void covered.add(member);
     };
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, remainderAt(key, member)]));
   }
