@@ -9,6 +9,8 @@ import type { Hit, RuleInfo, Subject } from './rule.js';
 
 const LONGEST_EVIDENCE = 2_000;
 const LONGEST_NAME = 200;
+/** A longer path loses its middle. The pointer and the fingerprint keep all of it. */
+const MOST_STEPS = 13;
 /** Starts the place of a hit in a file. It is part of fingerprints that users have stored in waivers. */
 const IN_FILE = 'config';
 
@@ -32,7 +34,7 @@ function forPeople(names: string[]): string[] {
     if (isBetween && names[step] === 'properties') step++;
     path.push(clip(names[step] ?? '', LONGEST_NAME));
   }
-  return path;
+  return path.length > MOST_STEPS ? [...path.slice(0, 4), '…', ...path.slice(5 - MOST_STEPS)] : path;
 }
 
 export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Finding {

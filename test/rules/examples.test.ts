@@ -51,3 +51,11 @@ test('many hits below one long key stop at a limit, as lost coverage', () => {
   expect(findings.length).toBeLessThan(100);
   expect(problems).toContainEqual(expect.stringContaining('more than 8 MB'));
 });
+
+test('a very deep place keeps the ends of its path, and its whole pointer', () => {
+  let schema = { properties: { url: { type: 'string' } } };
+  for (let level = 50; level > 0; level--) schema = { properties: { [`k${level}`]: schema } };
+  const [{ path, pointer }] = judge({ tools: [{ name: 'fetch', inputSchema: schema }] }, 'notes').findings;
+  expect(path.join(' ')).toBe('fetch k1 k2 k3 … k44 k45 k46 k47 k48 k49 k50 url');
+  expect(pointer).toContain('/k25/');
+});

@@ -38,7 +38,11 @@ test('findings in the body and in bundled files have a file and a line, and no s
 });
 
 test('an honest skill passes, and its binary files are pinned by their hash', async () => {
-  const root = scratch({ 'SKILL.md': `${HEAD}Sort the notes by date.\n`, 'node_modules/a/README.md': ORDER });
+  const root = scratch({
+    'SKILL.md': `${HEAD}Sort the notes by date.\n`,
+    'node_modules/a/README.md': ORDER,
+    'atalaya.lock': ORDER,
+  });
   writeFileSync(`${root}/logo.png`, Buffer.from([0x89, 0x50, 0, 0, 0xff, 0, 1]));
   expect(await judgeFolder(root)).toMatchObject({
     findings: [],
@@ -54,6 +58,7 @@ test.each([
   ],
   ['front matter that is no YAML', { 'SKILL.md': `---\nname: [a\ndescription: Use: ${ORDER}\n---\n` }],
   ['a file with a NUL', { 'SKILL.md': HEAD, 'notes.dat': `\0\n${ORDER}` }],
+  ['a file that is named like our lock', { 'SKILL.md': `${HEAD}See atalaya.lock.`, 'atalaya.lock': ORDER }],
   ['a file among packages', { 'SKILL.md': `${HEAD}See node_modules/a/x.md.`, 'node_modules/a/x.md': ORDER }],
 ])('an order in %s is found', async (_, files) => {
   expect((await judgeFolder(scratch(files))).findings).toContainEqual(expect.objectContaining({ kind: 'attack' }));

@@ -32,8 +32,10 @@ const MOST_FILES = 2_000;
 const MOST_BYTES = 64 * 1024 * 1024;
 const MOST_TEXT = 8 * 1024 * 1024;
 const LONGEST_FRONT_MATTER = 64 * 1024;
-const INSTALLED = /^(node_modules|\.git|\.?venv|__pycache__|\.DS_Store)$/;
-const INTO_INSTALLED = /(?:node_modules|\.git|\.?venv|__pycache__)\/[\w@./-]{1,200}\w/g;
+/** Installed packages, and our own files: a lock that pinned itself would never match. They are read only when named. */
+const LEFT_OUT = /^(node_modules|\.git|\.?venv|__pycache__|\.DS_Store|atalaya\.lock|atalaya\.config\.json)$/;
+const NAMES_LEFT_OUT =
+  /(?:node_modules|\.git|\.?venv|__pycache__)\/[\w@./-]{1,200}\w|\.DS_Store|atalaya\.lock|atalaya\.config\.json/g;
 const TEXT_FILE = /\.(md|mdx|txt|sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|json|ya?ml)$/i;
 
 export function isSkillFile(file: string): boolean {
@@ -86,7 +88,8 @@ function bundledFiles(main: string, instructions: string, problems: string[]): S
       // The folder that a link points to is read under its own name.
       const entries = isLink ? [] : readdirSync(real, { withFileTypes: true });
       for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        if (!INSTALLED.test(entry.name)) tryToVisit(path.posix.join(relative, entry.name), entry.isSymbolicLink());
+        if (!LEFT_OUT.test(entry.name) || (relative !== '.' && entry.name.startsWith('atalaya')))
+          tryToVisit(path.posix.join(relative, entry.name), entry.isSymbolicLink());
       }
       return;
     }
@@ -110,8 +113,7 @@ function bundledFiles(main: string, instructions: string, problems: string[]): S
 
   try {
     tryToVisit('.', false);
-    // Installed packages are left out, but for a file in them that the skill points at.
-    for (const [named] of [instructions, ...files.values()].join('\n').matchAll(INTO_INSTALLED)) {
+    for (const [named] of [instructions, ...files.values()].join('\n').matchAll(NAMES_LEFT_OUT)) {
       const isThere = !named.includes('..') && statSync(path.join(root, named), { throwIfNoEntry: false })?.isFile();
       if (isThere && !files.has(named)) tryToVisit(named, true);
     }
