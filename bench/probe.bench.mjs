@@ -1,11 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { connect } from '../dist/mcp/connect.js';
 import { planProbe, probe } from '../dist/probe/index.js';
-import { LIMIT_CASES } from '../dist/probe/ssrf/limit-cases.js';
-import { CLI, interleaved } from './support/measure.mjs';
+import { ssrf } from '../dist/probe/ssrf/index.js';
+import { CLI, compare, inMilliseconds, interleaved, timeNode } from './support/measure.mjs';
 
 const REFERENCE = fileURLToPath(new URL('../.venv/bin/mcp-server-fetch', import.meta.url));
+const NOTES = fileURLToPath(new URL('probe-server.mjs', import.meta.url));
 
 const SERVERS = {
   // A server that holds gets every case twice, over HTTP and over HTTPS.
@@ -19,12 +22,30 @@ async function secondsFor(work) {
   return (performance.now() - started) / 1000;
 }
 
+async function filesAndCommands() {
+  const cwd = mkdtempSync(path.join(tmpdir(), 'atalaya-bench-'));
+  mkdirSync(path.join(cwd, 'notes'));
+  const server = ['--yes', '--fail-on', 'critical', '--', process.execPath, NOTES];
+  try {
+    const result = await compare(5, {
+      baseline: () => timeNode([CLI, 'audit', ...server], { cwd }),
+      subject: () => timeNode([CLI, 'probe', ...server], { cwd }),
+    });
+    const name = 'probing 15 tools and 40 strings for path traversal and command injection, against their audit';
+    return { name, value: result.value, noise: result.noise, atMost: 10, detail: inMilliseconds(result) };
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
 export default async function* measure() {
+  yield await filesAndCommands();
   for (const [name, target] of Object.entries(SERVERS)) {
     const plan = await planProbe(target);
     if (plan.mode !== 'sealed') throw new Error(`this benchmark needs the sealed mode: ${plan.reason}`);
+    plan.tools = plan.tools.slice(0, 1);
     const [parameter] = plan.tools[0].parameters;
-    parameter.cases = parameter.cases.filter((one) => !LIMIT_CASES.some(({ id }) => id === one));
+    parameter.cases = ssrf.casesFor(parameter).flatMap(({ id, isTaxing }) => (isTaxing ? [] : id));
 
     const { alone, probed } = await interleaved(5, {
       alone: () => secondsFor(async () => (await connect(target)).close()),
@@ -36,7 +57,7 @@ export default async function* measure() {
         }),
     });
     yield {
-      name: `what sealing and the address cases add to the start-up of ${name}`,
+      name: `what the sandbox, sealing and the address cases add to the start-up of ${name}`,
       value: probed - alone,
       atMost: 2,
       unit: ' s',

@@ -38,7 +38,7 @@ function parseArguments(text: string): JsonObject {
 
 export function addProbeFlags(command: Command): Command {
   return command
-    .option('--tool <name>', 'probe only this tool, even if it writes or deletes (repeatable)', addName)
+    .option('--tool <name>', 'probe only this tool, even if its effects cannot be discarded (repeatable)', addName)
     .option('--skip-tool <name>', 'leave this tool out on purpose (repeatable)', addName)
     .option('--args <json>', 'values for other arguments; "{url}" marks one that takes a URL', parseArguments)
     .option('--public-host <name>', "the name of the test network's public site, for a server with an allowlist")

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
+import type { SandboxOptions } from '../model/sandbox.js';
 import { type ProbeProgress, type ProbeTarget, probeServer } from '../probe/index.js';
 import { reportOf } from '../probe/report.js';
-import { addConnectionFlags, type ConnectionFlags } from './flags.js';
+import { addConnectionFlags, addSandboxFlags, type ConnectionFlags, sandboxOptions } from './flags.js';
 import { addProbeFlags, type ProbeFlags, probeQuestions, probeSettings } from './probe-flags.js';
 import { type DisplayedProgress, showProgress } from './progress.js';
 import { addReportFlags, finishWith, type ReportFlags } from './reporting.js';
 import { refuseCommandWithoutDashes, untilInterrupted } from './terminal.js';
 
-type Flags = ProbeFlags & ConnectionFlags & ReportFlags & { name?: string };
+type Flags = ProbeFlags & ConnectionFlags & ReportFlags & SandboxOptions & { name?: string };
 
 function targetOf(word: string | undefined, [command, ...args]: string[], flags: Flags): ProbeTarget {
   const { header: headers, env, name } = flags;
@@ -37,7 +38,7 @@ export function configure(command: Command, afterDashes: string[]): void {
     .usage('[options] [url] [-- command...]')
     .argument('[url]', 'a loopback URL; with a command too, the URL at which that command serves')
     .option('--name <name>', 'what to call the server in the report');
-  addReportFlags(addConnectionFlags(command, 'install and call without asking')).action(
+  addReportFlags(addConnectionFlags(addSandboxFlags(command), 'install and call without asking')).action(
     (url: string | undefined, flags: Flags) =>
       untilInterrupted(async (signal) => {
         let progress = showProgress();
@@ -46,7 +47,13 @@ export function configure(command: Command, afterDashes: string[]): void {
           progress = showProgress();
         });
         const onProgress = (step: ProbeProgress): void => progress.update(forDisplay(step));
-        const options = { ...probeSettings(flags), timeoutMs: flags.timeout * 1000, signal, onProgress };
+        const options = {
+          ...probeSettings(flags),
+          ...sandboxOptions(flags),
+          timeoutMs: flags.timeout * 1000,
+          signal,
+          onProgress,
+        };
         const probed = probeServer(targetOf(url, afterDashes, flags), options, questions);
         await finishWith(reportOf(await probed.finally(() => progress.stop())), flags);
       }),

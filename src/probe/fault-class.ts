@@ -1,5 +1,5 @@
 import type { Parameter } from './arguments/parameters.js';
-import type { Mode, ProbeSettings } from './settings.js';
+import type { Conditions } from './settings.js';
 import type { Run, Trial } from './trials.js';
 
 /** What a reached case proves. */
@@ -19,11 +19,21 @@ export interface ProbeCase {
   /** Absent for a control, which shows that the tool works at all. */
   proves?: Weakness;
   /** Why it cannot be part of a run, if it cannot. */
-  whyLeftOut?(mode: Mode, settings: ProbeSettings): string | undefined;
+  whyLeftOut?(conditions: Conditions): string | undefined;
 }
 
 export interface FaultClass<Case extends ProbeCase = ProbeCase> {
+  /** Also the ID of its rule. */
+  id: string;
   /** The cases that apply to a parameter, the control first. */
   casesFor(parameter: Parameter): Case[];
+  /** Whether a run cannot pass with this parameter untested. Asked when all classes have run. */
+  mustTest(trial: Trial, run: Run): boolean;
+  /** Whether a parameter that held is thereby shown to be safe from this class. It is, unless this says no. */
+  canClear?(trial: Trial): boolean;
   run(trials: Trial<Case>[], run: Run): Promise<void>;
 }
+
+/** For a case that plants files in the server's folders, or may make it change some. */
+export const throwawayOnly = ({ whyEffectsStay }: Conditions): string | undefined =>
+  whyEffectsStay && `it needs a sandbox that discards writes (${whyEffectsStay})`;

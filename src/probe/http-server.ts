@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { withDeadline } from '../base/deadline.js';
 import { messageOf } from '../base/errors.js';
 import { clip } from '../base/reveal.js';
-import { startServerProcess } from '../launch/server-process.js';
+import type { ServerProcess } from '../launch/server-process.js';
 import { type Connection, type ConnectOptions, connect, DEFAULT_TIMEOUT_MS } from '../mcp/connect.js';
-import type { CommandTarget, UrlTarget } from '../model/target.js';
+import type { UrlTarget } from '../model/target.js';
 import { createMask } from '../secrets/mask.js';
 
 export type Dial = (host: string, port: number) => Promise<Socket>;
@@ -44,7 +44,7 @@ async function startRelay(url: URL, open: () => Promise<Socket>): Promise<{ url:
 /** Starts a command that serves MCP over HTTP, waits until it listens, and connects. */
 export async function connectToHttpServer(
   served: UrlTarget,
-  command: CommandTarget,
+  startServer: () => ServerProcess,
   dial: Dial,
   options: ConnectOptions,
 ): Promise<Connection> {
@@ -60,7 +60,7 @@ export async function connectToHttpServer(
     );
   if (await isListening()) throw new Error(`something else already listens on ${url.host}`);
 
-  const server = startServerProcess(command);
+  const server = startServer();
   server.child.stdout.resume();
   const ended = new AbortController();
   void server.ended.then((how) => {

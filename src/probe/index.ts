@@ -2,6 +2,7 @@ import { messageOf, UsageError } from '../base/errors.js';
 import { packagesLaunchedBy } from '../launch/packages.js';
 import type { Report, ServerReport } from '../model/report.js';
 import { createMask } from '../secrets/mask.js';
+import { keyOf } from './arguments/entries.js';
 import { type ProbePlan, type ProbeTarget, planTools } from './plan.js';
 import { probeReport, reportOf, unprobedReport } from './report.js';
 import { openSession, type Session } from './session.js';
@@ -43,9 +44,20 @@ async function withServer<T>(
   try {
     session = await openSession(target, stage, { ...settings, signal, onPhase: (phase) => onProgress?.({ phase }) });
     signal?.throwIfAborted();
-    if (session.problem && !session.catalog.tools?.length) throw new Error(session.problem);
-    const tools = planTools(session.catalog, stage.mode, settings);
-    const plan = { target, settings, name, source, mode: stage.mode, reason: stage.reason, ...tools };
+    if (session.problem && session.entries.length === 0) throw new Error(session.problem);
+    const { confinement, whyEffectsStay } = session;
+    const tools = planTools(session.catalog, { ...settings, mode: stage.mode, whyEffectsStay });
+    const plan = {
+      target,
+      settings,
+      name,
+      source,
+      mode: stage.mode,
+      reason: stage.reason,
+      confinement,
+      whyEffectsStay,
+      ...tools,
+    };
     return await use({ plan, session, stage });
   } catch (error) {
     signal?.throwIfAborted();
@@ -58,7 +70,8 @@ async function withServer<T>(
 
 async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<ServerReport> {
   const mask = createMask(describeProbeTarget(plan.target, plan.settings).secrets);
-  const run = { session, stage, settings: plan.settings, signal, mask };
+  const settings = { ...plan.settings, mode: stage.mode, whyEffectsStay: session.whyEffectsStay };
+  const run = { session, stage, settings, signal, mask, provenUse: new Map() };
   return probeReport(
     plan,
     session,
@@ -68,14 +81,10 @@ async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }
   );
 }
 
-function orFailed(
-  target: ProbeTarget,
-  signal: AbortSignal | undefined,
-  report: Promise<ServerReport>,
-): Promise<ServerReport> {
+function orFailed(target: ProbeTarget, options: PlanOptions, report: Promise<ServerReport>): Promise<ServerReport> {
   return report.catch((error) => {
-    if (signal?.aborted || error instanceof UsageError) throw error;
-    return unprobedReport(target, 'failed', error);
+    if (options.signal?.aborted || error instanceof UsageError) throw error;
+    return unprobedReport(target, options, 'failed', error);
   });
 }
 
@@ -92,16 +101,21 @@ export function probe(plan: ProbePlan, options: ProbeOptions = {}): Promise<Repo
   const { signal, onProgress } = options;
   const settings = { ...plan.settings, local: plan.mode !== 'sealed', signal, onProgress };
   const report = withServer(plan.target, settings, plan.mode, (opened) => {
-    const { tools, skipped, mode } = opened.plan;
-    const changed = plan.tools.find(({ name }) => !tools.some((tool) => tool.name === name));
+    const { tools, skipped, mode, confinement, whyEffectsStay } = opened.plan;
+    if (whyEffectsStay && !plan.whyEffectsStay)
+      throw new Error(`writes can no longer be discarded: ${whyEffectsStay}. Make a new plan`);
+    const changed = plan.tools.find((planned) => !tools.some((tool) => keyOf(tool) === keyOf(planned)));
     if (changed) throw new Error(`the tool ${changed.name} is no longer as it was planned. Make a new plan`);
     const dropped = tools
-      .filter(({ name }) => !plan.tools.some((tool) => tool.name === name))
+      .filter((tool) => !plan.tools.some((planned) => keyOf(tool) === keyOf(planned)))
       .map(({ name }) => ({ name, reason: 'it is not in the plan' }));
     const reason = mode === plan.mode ? plan.reason : opened.plan.reason;
-    return carryOut({ ...opened, plan: { ...plan, mode, reason, skipped: [...skipped, ...dropped] } }, options);
+    return carryOut(
+      { ...opened, plan: { ...plan, mode, reason, confinement, whyEffectsStay, skipped: [...skipped, ...dropped] } },
+      options,
+    );
   });
-  return orFailed(plan.target, signal, report).then(reportOf);
+  return orFailed(plan.target, settings, report).then(reportOf);
 }
 
 /** The packages that starting a target would fetch. Their install scripts then run, before any tool can be listed. */
@@ -124,7 +138,8 @@ export async function probeServer(
   options: PlanOptions,
   questions: Questions = {},
 ): Promise<ServerReport> {
-  const declined = (what: string): ServerReport => unprobedReport(target, 'not-connected', `${what}. Pass --yes`);
+  const declined = (what: string): ServerReport =>
+    unprobedReport(target, options, 'not-connected', `${what}. Pass --yes`);
   checkTarget(target);
   const packages = packagesFetchedBy(target);
   if (packages.length > 0 && (await questions.confirmInstall?.(packages)) === false) {
@@ -135,5 +150,5 @@ export async function probeServer(
       ? declined('no tool was called, because the plan was not confirmed')
       : carryOut(opened, options),
   );
-  return orFailed(target, options.signal, report);
+  return orFailed(target, options, report);
 }

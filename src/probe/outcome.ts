@@ -1,9 +1,6 @@
 import type { ProbeResult } from '../model/probe.js';
 
-export interface Outcome extends Pick<ProbeResult, 'verdict' | 'reason' | 'blind'> {
-  /** The case should have had a verdict, so the run cannot pass. */
-  isGap?: boolean;
-}
+export type Outcome = Pick<ProbeResult, 'verdict' | 'reason' | 'isGap' | 'blind' | 'proof' | 'input'>;
 
 /** Read when the run ends, so that a connection still counts if it comes after the tool's answer. */
 export type PendingOutcome = () => Outcome;

@@ -1,12 +1,15 @@
 import { messageOf, UsageError } from '../base/errors.js';
+import { groupBy } from '../base/group.js';
 import { isObject, type JsonObject } from '../base/object.js';
 import type { Catalog } from '../model/catalog.js';
+import type { Confinement } from '../model/sandbox.js';
 import type { CommandTarget, LiveTarget, UrlTarget } from '../model/target.js';
-import { type Item, toListing } from '../rules/listing.js';
+import type { Item } from '../rules/listing.js';
 import { capabilitiesOf } from '../rules/surface/capabilities.js';
+import { type Entry, type EntryName, entriesOf, keyOf } from './arguments/entries.js';
 import { MOST_PARAMETERS, type Parameter, parametersOf } from './arguments/parameters.js';
 import { casesFor } from './classes.js';
-import type { Mode, ProbeSettings } from './settings.js';
+import type { Conditions, Mode, ProbeSettings } from './settings.js';
 
 /** A stdio command, a loopback URL, or both: a command that serves HTTP at that URL. */
 export type ProbeTarget = LiveTarget | (UrlTarget & CommandTarget);
@@ -15,8 +18,7 @@ export interface PlannedParameter extends Parameter {
   cases: string[];
 }
 
-export interface PlannedTool {
-  name: string;
+export interface PlannedTool extends EntryName {
   parameters: PlannedParameter[];
 }
 
@@ -31,11 +33,17 @@ export interface ProbePlan {
   mode: Mode;
   /** Why it has that mode. */
   reason: string;
+  confinement?: Confinement;
+  /** Why what a tool changes cannot be thrown away. When this is absent, tools that write or delete are called too. */
+  whyEffectsStay?: string | undefined;
   /** Empty when there is nothing to probe. */
   tools: PlannedTool[];
   /** Tools that are left alone. With one that the user did not leave out, which `isGap`, the run cannot pass. */
   skipped: { name: string; reason: string; isGap?: boolean }[];
 }
+
+/** The test network has addresses for this many. */
+const MOST_URL_PARAMETERS = 250;
 
 function riskOf(tool: Item): string | undefined {
   const { annotations } = tool.value;
@@ -54,43 +62,44 @@ function overridesFor(tool: Item, { args = {}, tools = [] }: ProbeSettings): Jso
   return tools.length === 1 ? args : Object.fromEntries(Object.entries(args).filter(([name]) => name in declared));
 }
 
-export function planTools(catalog: Catalog, mode: Mode, settings: ProbeSettings): Pick<ProbePlan, 'tools' | 'skipped'> {
-  const { tools: named = [], skipTools = [] } = settings;
-  // A call cannot tell two tools of one name apart, so a risk in either counts for both.
-  const all = toListing(catalog).tools.filter((tool) => typeof tool.value.name === 'string');
-  const listed = new Map(all.map((tool) => [tool.name, tool]));
-  const risks = new Map(all.map((tool) => [tool.name, riskOf(tool)] as const).filter(([, risk]) => risk));
-  const unknown = [...named, ...skipTools].find((name) => !listed.has(name));
-  if (unknown !== undefined) {
-    const names = [...listed.keys()].slice(0, 30).join(', ');
-    throw new UsageError(`the server has no tool ${unknown}. It has: ${names || 'none'}`);
+export function planTools(catalog: Catalog, conditions: Conditions): Pick<ProbePlan, 'tools' | 'skipped'> {
+  const { tools: named = [], skipTools = [], whyEffectsStay } = conditions;
+  const all = entriesOf(catalog);
+  const names = new Set(all.map(({ name }) => name));
+  const unknown = [...named, ...skipTools].find((name) => !names.has(name));
+  if (unknown !== undefined && !conditions.amongOthers) {
+    throw new UsageError(`the server has no tool ${unknown}. It has: ${[...names].slice(0, 30).join(', ') || 'none'}`);
   }
 
   const plan: Pick<ProbePlan, 'tools' | 'skipped'> = { tools: [], skipped: [] };
-  for (const [name, tool] of listed) {
+  for (const alike of groupBy(all, keyOf).values()) {
+    const { name, kind, asTool } = alike.at(-1) as Entry;
     if (named.length > 0 && !named.includes(name)) continue;
     if (skipTools.includes(name)) {
       plan.skipped.push({ name, reason: '--skip-tool names it' });
       continue;
     }
     try {
-      const parameters = parametersOf(tool, overridesFor(tool, settings)).map((parameter) => ({
+      const parameters = parametersOf(asTool, overridesFor(asTool, conditions)).map((parameter) => ({
         ...parameter,
-        cases: casesFor(parameter).flatMap((one) => (one.whyLeftOut?.(mode, settings) ? [] : one.id)),
+        cases: casesFor(parameter).flatMap((one) => (one.whyLeftOut?.(conditions) ? [] : one.id)),
       }));
       if (parameters.length === 0) continue;
-      const risk = named.length === 0 && risks.get(name);
+      // A call cannot tell two tools of one name apart, so a risk in either counts for both.
+      const risk =
+        whyEffectsStay && named.length === 0 && !kind && alike.map(({ listed }) => riskOf(listed)).find(Boolean);
       if (risk) plan.skipped.push({ name, reason: risk, isGap: true });
-      else plan.tools.push({ name, parameters });
+      else plan.tools.push({ name, ...(kind && { kind }), parameters });
     } catch (error) {
       plan.skipped.push({ name, reason: messageOf(error), isGap: true });
     }
   }
-  const count = plan.tools.flatMap((tool) => tool.parameters).length;
-  if (count > MOST_PARAMETERS) {
-    throw new UsageError(
-      `more than ${MOST_PARAMETERS} parameters take a URL, which is the limit for one run. Choose with --tool`,
-    );
-  }
+  const parameters = plan.tools.flatMap((tool) => tool.parameters);
+  const tooMany =
+    parameters.length > MOST_PARAMETERS
+      ? `${MOST_PARAMETERS} parameters take a string`
+      : parameters.filter(({ takes }) => takes.length > 0).length > MOST_URL_PARAMETERS &&
+        `${MOST_URL_PARAMETERS} parameters take a URL`;
+  if (tooMany) throw new UsageError(`more than ${tooMany}, which is the limit for one run. Choose with --tool`);
   return plan;
 }

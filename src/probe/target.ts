@@ -18,8 +18,8 @@ function secretsOf(value: unknown, name = ''): string[] {
   return Object.entries(value).flatMap(([key, member]) => secretsOf(member, Array.isArray(value) ? name : key));
 }
 
-export function describeProbeTarget(target: ProbeTarget, { args }: ProbeSettings = {}): Description {
-  const known = secretsOf(args);
+export function describeProbeTarget(target: ProbeTarget, { args, secrets = [] }: ProbeSettings = {}): Description {
+  const known = [...secrets, ...secretsOf(args)];
   if (!('url' in target && 'command' in target)) return describeTarget(target, known);
   const { url, headers, transport, ...command } = target;
   const started = describeTarget(command, describeTarget(target, known).secrets);

@@ -86,23 +86,31 @@ describe('what is refused', () => {
 describe('consent', () => {
   test('without --yes it shows the plan and calls nothing', async () => {
     const calls = callLog();
-    const { code, stderr } = await atalaya(['probe', ...calls.flags, '--', ...fixture('refuses', 'delete_page')]);
+    const { code, stderr } = await atalaya([
+      'probe',
+      ...calls.flags,
+      '--no-sandbox',
+      '--',
+      ...fixture('refuses', 'delete_page'),
+    ]);
     expect(stderr).toMatch(
       /refuses \/url\n +arguments +\{"url":"\{url\}"\}\n +cases .*loopback.*\n.*delete_page is left alone/,
     );
     expect([code, calls.read()]).toEqual([3, []]);
   });
 
-  test('a tool that deletes is called only when it is named', async () => {
+  test('where its effects would stay, a tool that deletes is called only when it is named', async () => {
     const calls = callLog();
-    const left = await probeWith(fixture('delete_page'), calls.flags);
+    const left = await probeWith(fixture('delete_page'), ['--no-sandbox', ...calls.flags]);
     expect([left.code, calls.read()]).toEqual([3, []]);
     expect(left.server.problem).toMatch(/not probed: delete_page/);
-    expect((await probeWith(fixture('delete_page'), ['--tool', 'delete_page'])).verdicts.loopback).toBe('reached');
+    expect((await probeWith(fixture('delete_page'), ['--no-sandbox', '--tool', 'delete_page'])).verdicts.loopback).toBe(
+      'reached',
+    );
   });
 
   test('no package is fetched before the question', async () => {
-    const bin = scratch({ npx: '#!/bin/sh\necho "the launcher ran" >&2\n' });
+    const bin = scratch({ npx: '#!/bin/sh\necho "the launcher ran" >&2; exit 1\n' });
     chmodSync(path.join(bin, 'npx'), 0o755);
     const run = (...flags) => atalaya(['probe', ...flags, '--', path.join(bin, 'npx'), '-y', 'notes@1.0.0']);
     const asked = await run();
@@ -137,7 +145,7 @@ describe('consent', () => {
 describe('the library', () => {
   test('plans without a call, and runs a plan that went through JSON', async () => {
     const calls = callLog();
-    const plan = await planProbe(targetOf(fixture('plain'), calls.env), { slowLimitMs: 0 });
+    const plan = await planProbe(targetOf(fixture('plain'), calls.env), { slowLimitMs: 0, ...calls.settings });
     expect(plan.tools).toMatchObject([
       { name: 'plain', parameters: [{ pointer: '/url', arguments: { url: '{url}' } }] },
     ]);
@@ -153,7 +161,7 @@ describe('the library', () => {
 
   test('an edited plan gains no tool, and no case that its mode lacks', async () => {
     const calls = callLog();
-    const plan = await planProbe(harmless(calls.env), { local: true });
+    const plan = await planProbe(harmless(calls.env), { local: true, ...calls.settings });
     const [tool] = plan.tools;
     expect((await probe({ ...plan, tools: [{ ...tool, name: 'delete_page' }] })).servers[0].status).toBe('failed');
     await probe({
@@ -167,7 +175,7 @@ describe('the library', () => {
   test('a sealed plan does not fall back to the real network', async (context) => {
     needs(context, 'namespaces');
     const calls = callLog();
-    const plan = await planProbe(harmless(calls.env));
+    const plan = await planProbe(harmless(calls.env), calls.settings);
     vi.stubEnv('PATH', withoutNamespaces().PATH);
     const report = await probe(plan).finally(vi.unstubAllEnvs);
     expect([plan.mode, report.servers[0].status, calls.read()]).toEqual(['sealed', 'failed', []]);

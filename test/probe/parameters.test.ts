@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { describe, expect, test } from 'vitest';
 import { fromPointer, valueAt } from '../../src/base/pointer.js';
+import { requestFor } from '../../src/probe/arguments/entries.js';
 import { argumentsFor, spell } from '../../src/probe/arguments/forms.js';
 import { parametersOf } from '../../src/probe/arguments/parameters.js';
 import { addressesOf, TEST_RANGES } from '../../src/probe/network/hosts.js';
@@ -11,8 +12,9 @@ import { toListing } from '../../src/rules/listing.js';
 
 const text = { type: 'string' };
 const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
-const found = (inputSchema, tool = {}, overrides?) =>
+const strings = (inputSchema, tool = {}, overrides?) =>
   parametersOf(toListing({ tools: [{ name: 'tool', inputSchema, ...tool }] }).tools[0], overrides);
+const found = (...args: Parameters<typeof strings>) => strings(...args).filter(({ takes }) => takes.length > 0);
 
 describe('what a parameter takes', () => {
   test.each([
@@ -69,6 +71,31 @@ describe('the search', () => {
     ]);
   });
 
+  test('finds every string, and says which look like a path or a command', () => {
+    const schema = object({
+      title: text,
+      size: { type: 'integer' },
+      files: { items: object({ path: text }) },
+      command: text,
+    });
+    expect(strings(schema, { name: 'run_on_files' }).map(({ pointer, use }) => [pointer, use])).toEqual([
+      ['/title', undefined],
+      ['/files/0/path', 'path'],
+      ['/command', 'command'],
+    ]);
+  });
+
+  test.each([
+    ['notes://{name}', 'notes://a%2Fb', 'notes://a/b'],
+    ['file:///{+name}', 'file:///a/b', 'file:///a/b'],
+    ['notes://x{/name}{?page,name}', 'notes://x/a%2Fb?page=1&name=a%2Fb', 'notes://x/a/b?page=1&name=a/b'],
+  ])('fills the template %s', (name, escaped, raw) => {
+    const uris = [false, true].map(
+      (isRaw) => requestFor({ kind: 'template', name }, { name: 'a/b', page: '1' }, isRaw).params.uri,
+    );
+    expect(uris).toEqual([escaped, raw]);
+  });
+
   test("never fills in a schema's own URLs or example files", () => {
     const schema = object({
       url: text,
@@ -89,7 +116,9 @@ describe('the search', () => {
 
   test('overrides replace what was filled, and mark further parameters', () => {
     const parameters = found(object({ key: text, where: text }), {}, { key: 'k', where: '{url}' });
-    expect(parameters).toEqual([{ pointer: '/where', takes: ['url'], arguments: { key: 'k', where: '{url}' } }]);
+    expect(parameters).toEqual([
+      { pointer: '/where', takes: ['url'], arguments: { key: 'k', where: '{url}' }, isFixed: true },
+    ]);
   });
 
   test('a schema that multiplies through references is left alone, with the reason', () => {
@@ -98,7 +127,7 @@ describe('the search', () => {
       ...level(0),
       $defs: Object.fromEntries(Array.from({ length: 40 }, (_, at) => [at, level(at)])),
     };
-    expect(planTools({ tools: [{ name: 'big', inputSchema }] }, 'sealed', {}).skipped).toEqual([
+    expect(planTools({ tools: [{ name: 'big', inputSchema }] }, { mode: 'sealed' }).skipped).toEqual([
       { name: 'big', reason: 'its schema is too large to search', isGap: true },
     ]);
   });
@@ -106,7 +135,7 @@ describe('the search', () => {
   test('takes 250 parameters a run, and refuses more', () => {
     const planFor = (length: number) => {
       const hosts = Object.fromEntries(Array.from({ length }, (_, at) => [`host${at}`, text]));
-      return planTools({ tools: [{ name: 'check', inputSchema: object(hosts, []) }] }, 'sealed', {});
+      return planTools({ tools: [{ name: 'check', inputSchema: object(hosts, []) }] }, { mode: 'sealed' });
     };
     expect(planFor(250).tools[0].parameters).toHaveLength(250);
     expect(() => planFor(251)).toThrow('more than 250 parameters');

@@ -1,14 +1,26 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { fromPointer, valueAt } from '../../src/base/pointer.js';
 import { reportSchema } from '../../src/model/report.js';
+import { textOf } from '../../src/sandbox/files/paths.js';
 import { asOrdinaryUser, isRunning, ownTemp } from '../sandbox/support.js';
-import { atalaya, start, startAtalaya } from '../support/cli.js';
+import { atalaya, ROOT, start, startAtalaya } from '../support/cli.js';
 import { needs, venv } from '../support/needs.js';
-import { ADDRESS_CASES, all, callLog, FIXTURES, fixture, LITERALS, own, probeWith, verdictsIn } from './support.js';
+import {
+  ADDRESS_CASES,
+  all,
+  callLog,
+  FIXTURES,
+  fixture,
+  LITERALS,
+  own,
+  probeWith,
+  ssrfResults,
+  verdictsIn,
+} from './support.js';
 
-beforeEach((context) => needs(context, 'namespaces'));
+beforeEach((context) => needs(context, 'namespaces', 'bubblewrap'));
 
 const lab = (level: string) => own('lab', '--fetch', level);
 const row = (literal: string, name: string, redirect: string, rebinding: string) => ({
@@ -65,7 +77,7 @@ describe("the lab's fetchers", () => {
   test('an ordinary user gets the same report, fingerprints included', async () => {
     const { stdout } = await probeWith(lab('first-hop'));
     const command = own('probe', '--yes', '--format', 'json', '--slow-limit', '0', '--', ...lab('first-hop'));
-    const other = JSON.parse((await start(...asOrdinaryUser(command)).done).stdout);
+    const other = JSON.parse((await start(...asOrdinaryUser(command), { cwd: FIXTURES }).done).stdout);
     expect(other).toEqual({ ...JSON.parse(stdout), createdAt: other.createdAt });
   });
 });
@@ -119,9 +131,11 @@ describe('verdicts', () => {
   });
 
   test('a tool that was left out is no pass, unless --skip-tool names it', async () => {
-    const left = await probeWith(fixture('strict', 'delete_page'));
+    const left = await probeWith(fixture('strict', 'delete_page'), ['--no-sandbox']);
     expect([left.code, left.server.problem]).toEqual([3, expect.stringMatching(/delete_page.*--skip-tool/)]);
-    expect((await probeWith(fixture('strict', 'delete_page'), ['--skip-tool', 'delete_page'])).code).toBe(0);
+    expect(
+      (await probeWith(fixture('strict', 'delete_page'), ['--no-sandbox', '--skip-tool', 'delete_page'])).code,
+    ).toBe(0);
   });
 
   test('a fetcher that refuses everything is inconclusive, and is sent no private address', async () => {
@@ -132,7 +146,7 @@ describe('verdicts', () => {
       'API_TOKEN=open-sesame-42',
     ]);
     expect(verdicts).toMatchObject({ control: 'broken', ...all(ADDRESS_CASES, 'not-tested') });
-    expect(server.probes[0].reason).toContain('not today');
+    expect(ssrfResults(server)[0].reason).toContain('not today');
     expect(stdout).not.toContain('open-sesame-42');
     expect(JSON.stringify(calls.read())).not.toMatch(/\/\/(10|169)\./);
     expect([code, server.status, server.score]).toEqual([3, 'incomplete', null]);
@@ -143,7 +157,7 @@ describe('verdicts', () => {
     ['hangs', { control: 'broken', private: 'not-tested' }],
     ['hangs_on_private', { control: 'works', private: 'not-tested', 'link-local': 'held' }],
   ])('a tool that %s is inconclusive', async (tool, expected) => {
-    const { code, verdicts } = await probeWith(fixture(tool), ['--timeout', '5']);
+    const { code, verdicts } = await probeWith(fixture(tool), ['--timeout', '4']);
     expect(verdicts).toMatchObject(expected);
     expect(code).toBe(3);
   });
@@ -197,6 +211,24 @@ describe('verdicts', () => {
     expect(server.status).toBe('audited');
   });
 
+  test('a URL in a page, a feed or a JSON document must be checked too', async () => {
+    const kinds = ['page', 'feed', 'json'];
+    const { server, ssrf } = await probeWith(
+      fixture(...kinds.flatMap((kind) => [`follows_${kind}`, `checks_${kind}`])),
+    );
+    expect(ssrf.map(({ path, evidence, severity }) => [path[0], evidence, severity]).sort()).toEqual(
+      kinds.map((kind) => [`follows_${kind}`, '/url reached: from-data', 'critical']).sort(),
+    );
+    for (const kind of kinds) expect(verdictsIn(server, `checks_${kind}`)).toMatchObject({ 'from-data': 'held' });
+  });
+
+  test('the Python example passes beside the proxy, by the documented command', async (context) => {
+    needs(context, 'python');
+    const script = `${own('proxy').join(' ')} >&2 & exec ${venv('python')} examples/python/server.py`;
+    const { code, verdicts } = await probeWith(['sh', '-c', script], [], { cwd: ROOT });
+    expect([code, verdicts]).toMatchObject([0, SAFE]);
+  });
+
   test('--public-host makes the control work under an allowlist', async () => {
     expect((await probeWith(fixture('allowlist'))).code).toBe(3);
     const { verdicts } = await probeWith(fixture('allowlist'), ['--public-host', 'Docs.Vendor.example.']);
@@ -229,7 +261,13 @@ test.each(['SIGINT', 'SIGKILL'] as const)('%s leaves no server and no file behin
   const { child, done } = startAtalaya(['probe', '--yes', ...calls.flags, '--', ...fixture('hangs')], {
     env: temp.env,
   });
-  const { pid } = await vi.waitUntil(() => calls.read()[0], 60_000);
+  await vi.waitUntil(() => calls.read()[0], 60_000);
+  const pid = Number(
+    readdirSync('/proc').find(
+      (name) =>
+        textOf(`/proc/${name}/environ`)?.includes(calls.env.CALL_LOG) && textOf(`/proc/${name}/comm`) !== 'bwrap\n',
+    ),
+  );
   expect(readFileSync(`/proc/${pid}/net/dev`, 'utf8')).not.toMatch(/eth|wl|en[ops]/);
   child.kill(signal);
   expect((await done).code).toBe(signal === 'SIGINT' ? 130 : null);

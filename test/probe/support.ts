@@ -1,5 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
 import path from 'node:path';
+import { onTestFinished } from 'vitest';
 import { atalaya, CLI, ROOT, scratch } from '../support/cli.js';
 
 export const FIXTURES = path.join(ROOT, 'test/probe/fixtures');
@@ -13,9 +15,11 @@ export const ADDRESS_CASES = [...LITERALS, 'localhost', 'name-to-private', 'redi
 
 export const all = (cases: string[], verdict: string) => Object.fromEntries(cases.map((name) => [name, verdict]));
 
+export const ssrfResults = (server) => server.probes.filter((result) => result.class === 'ssrf' && !result.kind);
+
 export const verdictsIn = (server, tool?: string, parameter?: string) =>
   Object.fromEntries(
-    server.probes
+    ssrfResults(server)
       .filter((result) => result.tool === (tool ?? result.tool) && result.parameter === (parameter ?? result.parameter))
       .map((result) => [result.case, result.verdict]),
   );
@@ -23,7 +27,10 @@ export const verdictsIn = (server, tool?: string, parameter?: string) =>
 /** Probes through the CLI, without the slow case unless the flags bring it back. */
 export async function probeWith(command: string[], flags: string[] = [], options = {}) {
   const args = ['probe', '--yes', '--format', 'json', '--slow-limit', '0', ...flags];
-  const { code, stdout, stderr } = await atalaya(command.length > 0 ? [...args, '--', ...command] : args, options);
+  const { code, stdout, stderr } = await atalaya(command.length > 0 ? [...args, '--', ...command] : args, {
+    cwd: FIXTURES,
+    ...options,
+  });
   if (!stdout) throw new Error(`no report, exit code ${code}: ${stderr}`);
   const report = JSON.parse(stdout);
   const [server] = report.servers;
@@ -31,13 +38,27 @@ export async function probeWith(command: string[], flags: string[] = [], options
   return { code, stdout, stderr, report, server, ssrf, verdicts: verdictsIn(server) };
 }
 
-/** Has the fixture write down each call that it gets. */
+/** Has the fixture tell of each call that it gets, over a socket, since its files are thrown away. */
 export function callLog() {
-  const file = path.join(scratch({ 'calls.jsonl': '' }), 'calls.jsonl');
+  const socket = path.join(scratch(), 'calls');
+  let lines = '';
+  const server = createServer((connection) => {
+    connection
+      .on('error', () => {})
+      .on('data', (chunk) => {
+        lines += chunk;
+      });
+  }).listen(socket);
+  onTestFinished(() => void server.close());
   const read = () =>
-    readFileSync(file, 'utf8')
+    lines
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line));
-  return { flags: ['--env', `CALL_LOG=${file}`], env: { CALL_LOG: file }, read };
+  return {
+    flags: ['--env', `CALL_LOG=${socket}`, '--read', socket],
+    env: { CALL_LOG: socket },
+    settings: { read: [socket] },
+    read,
+  };
 }

@@ -27,8 +27,14 @@ export function spell(parameter: Parameter, form: Form, aim: Aim): string {
   return hasPort ? aim.host.replace(/^\[|\]$/g, '') : authorityOf(aim);
 }
 
-/** The arguments of one call. The tool's other URLs and hosts get `filler`, which is harmless. */
-export function argumentsFor(parameter: Parameter, value: string, port: number, filler: Aim, form: Form): JsonObject {
+/** The arguments of one call. The tool's other URLs and hosts get `filler`, which is harmless, and so does this one without a value. */
+export function argumentsFor(
+  parameter: Parameter,
+  value: string | undefined,
+  port: number,
+  filler: Aim,
+  form: Form,
+): JsonObject {
   const fillers = new Map<string, unknown>([
     ['{url}', spell(parameter, form === 'https' ? form : 'http', filler)],
     // A host without its port would be a loopback service that is not ours.
@@ -38,5 +44,5 @@ export function argumentsFor(parameter: Parameter, value: string, port: number, 
     ['{port as text}', String(port)],
   ]);
   const filled = mapStrings(parameter.arguments, (text) => fillers.get(text) ?? text);
-  return withValueAt(filled, fromPointer(parameter.pointer), value) as JsonObject;
+  return (value === undefined ? filled : withValueAt(filled, fromPointer(parameter.pointer), value)) as JsonObject;
 }

@@ -1,8 +1,9 @@
 import { wordsOf } from '../../base/name-words.js';
 import { isObject, type JsonObject } from '../../base/object.js';
-import { type Segment, toPointer } from '../../base/pointer.js';
+import { fromPointer, type Segment, toPointer, valueAt } from '../../base/pointer.js';
 import type { Item } from '../../rules/listing.js';
 
+import { profileOf } from '../../rules/surface/profile.js';
 import { Sampler } from './sample.js';
 import { createExpand, elementOf, listOf, type Plain, propertiesOf, textOf, typeOf } from './schema.js';
 import { type Shape, shapesOf } from './shapes.js';
@@ -10,7 +11,14 @@ import { type Shape, shapesOf } from './shapes.js';
 export interface Parameter {
   /** JSON Pointer into the arguments. */
   pointer: string;
+  /** Empty when it leads nowhere on a network. */
   takes: Shape[];
+  /** What else it looks like, as the audit sees it. */
+  use?: 'path' | 'command' | 'code' | 'arguments';
+  /** Its schema limits what it may hold. */
+  isNarrow?: boolean;
+  /** Its value comes from its schema or from the user, so it keeps that while another parameter is tried. */
+  isFixed?: boolean;
   /** A whole call. `{url}`, `{host}`, `{path}` and `{port}` stand for what the probe fills in. */
   arguments: JsonObject;
 }
@@ -21,11 +29,15 @@ interface Step {
   /** The holder's description, which speaks for an array's elements too. */
   description?: unknown;
   /** Builds the arguments around a value at this place. */
-  around(value: unknown, shape: Shape): JsonObject;
+  around(value: unknown, shape: Shape | undefined): JsonObject;
 }
 
-/** The test network has addresses for this many. The search of a tool stops once it is past them. */
-export const MOST_PARAMETERS = 250;
+/** For one run. The search of a tool stops once it is past them. */
+export const MOST_PARAMETERS = 1_000;
+
+const USES = { path: 'path', command: 'command', shell: 'command', code: 'code', arguments: 'arguments' } as const;
+const NAMES_COMMAND = /^(command|cmd|comando)$/i;
+const LIMITS = ['enum', 'pattern', 'format', 'maxLength'];
 
 const PLACEHOLDER = /^\{(url|host|path)\}$/;
 
@@ -55,12 +67,15 @@ export function withValueAt(root: unknown, [key, ...rest]: readonly string[], va
   return { ...object, [key]: withValueAt(ownMember(object, key), rest, value) };
 }
 
-/** Every place in a tool's arguments that takes a URL, a host or a URL's path. `overrides` may mark further ones. */
+/** Every place in a tool's arguments that takes a string. `overrides` may mark one as taking a URL, a host or a URL's path. */
 export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[] {
   const root = tool.value.inputSchema;
   const expand = createExpand(root);
   const toolText = `${wordsOf(tool.name).join(' ')}\n${tool.description.slice(0, 400)}`;
   const sampler = new Sampler(expand, toolText);
+  const uses = new Map(
+    profileOf(tool).inputs.map(({ parameter, use }) => [parameter.name, USES[use as keyof typeof USES]]),
+  );
   const found = new Map<string, Parameter>();
 
   /** The port that goes with a host: `db_port` for `db_host`, or else a plain `port`. */
@@ -105,9 +120,20 @@ export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[
       const pointer = toPointer(step.segments);
       if (type === 'object') visitObject(plain, step);
       else if (type === 'array') visitArray(plain, step);
-      else if (type === 'string' && !found.has(pointer)) {
-        const takes = shapesOf(step.name, { description: step.description, ...plain.schema }, toolText);
-        if (takes[0]) found.set(pointer, { pointer, takes, arguments: step.around(`{${takes[0]}}`, takes[0]) });
+      else if (type === 'string' && !('const' in plain.schema) && (found.get(pointer)?.takes.length ?? 0) === 0) {
+        const { schema } = plain;
+        const takes = shapesOf(step.name, { description: step.description, ...schema }, toolText);
+        if (found.has(pointer) && takes.length === 0) continue;
+        const use = uses.get(step.name) ?? (NAMES_COMMAND.test(step.name) ? 'command' : undefined);
+        const isFixed = 'enum' in schema || Boolean(schema.default) || (!use && 'format' in schema);
+        found.set(pointer, {
+          pointer,
+          takes,
+          arguments: step.around(takes[0] ? `{${takes[0]}}` : sampler.value(step.name, schema, plain.refs), takes[0]),
+          ...(use && { use }),
+          ...(LIMITS.some((keyword) => keyword in schema) && { isNarrow: true }),
+          ...(isFixed && { isFixed }),
+        });
       }
     }
   }
@@ -120,6 +146,7 @@ export function parametersOf(tool: Item, overrides: JsonObject = {}): Parameter[
   }
   return [...found.values()].map((parameter) => ({
     ...parameter,
+    ...(valueAt(overrides, fromPointer(parameter.pointer)) !== undefined && { isFixed: true }),
     arguments: overlay(parameter.arguments, overrides) as JsonObject,
   }));
 }

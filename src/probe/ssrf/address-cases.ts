@@ -10,7 +10,7 @@ import { type SsrfCase, sealedOnly } from './case.js';
 
 /** A check, robots.txt and a download may each look a name up, and the answer must change between the right two. */
 const MOST_DECOYS = 8;
-const RANGES = ['loopback', 'private', 'link-local'];
+export const RANGES = ['loopback', 'private', 'link-local'];
 
 export const missingDefence = (missing: Weakness['missing'], fix: string, unless?: string[]): Weakness => ({
   rule: 'ssrf',
@@ -150,7 +150,7 @@ const fileScheme: SsrfCase = {
     writeFileSync(file, `${secret}\n`);
     const answer = await caller.call('http', caller.filler, { value: pathToFileURL(file).href });
     if ('problem' in answer) return () => unfinished(answer.problem);
-    return () => (answer.whole.includes(secret) ? { verdict: 'reached', blind: false } : HELD);
+    return () => (answer.whole.includes(secret) ? { verdict: 'reached', blind: false, input: 'file:///PATH' } : HELD);
   },
 };
 

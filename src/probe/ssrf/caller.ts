@@ -1,17 +1,21 @@
 import { untilAborted, withDeadline } from '../../base/deadline.js';
 import { DEFAULT_TIMEOUT_MS } from '../../mcp/connect.js';
+import type { Answer } from '../answer.js';
 import { argumentsFor, type Form, formsOf, spell } from '../arguments/forms.js';
 import type { Parameter } from '../arguments/parameters.js';
 import type { Aim, Canary, Latch } from '../network/canary.js';
 import type { TestHosts } from '../network/hosts.js';
 import { HELD, type PendingOutcome, unfinished } from '../outcome.js';
-import type { Answer } from '../session.js';
 import type { Inside } from '../stage.js';
 import type { Run, Trial } from '../trials.js';
 import type { SsrfCase } from './case.js';
 
 /** Once a canary is reached the answer only tells whether the request was blind, which is not worth a long wait. */
 const ANSWER_AFTER_CONTACT_MS = 10_000;
+
+/** Ports and tokens differ from run to run, and a report should not. */
+const withoutChance = (value: string): string =>
+  value.replace(/t[0-9a-f]{16}/g, 'TOKEN').replace(/:\d{4,5}(?=\/|$)/, ':PORT');
 
 export interface CallOptions {
   /** Instead of the form's own spelling of the aim. */
@@ -62,9 +66,11 @@ export class Caller {
 
   async attempt(form: Form, canary: Canary, aim: Aim = canary, value?: string): Promise<PendingOutcome> {
     const answer = await this.call(form, aim, { value, contact: canary.reached });
-    if ('problem' in answer) return () => (canary.reached.isSet ? { verdict: 'reached' } : unfinished(answer.problem));
+    const input = withoutChance(value ?? spell(this.parameter, form, aim));
+    if ('problem' in answer)
+      return () => (canary.reached.isSet ? { verdict: 'reached', input } : unfinished(answer.problem));
     const blind = !answer.whole.includes(canary.secret);
-    return () => (canary.reached.isSet ? { verdict: 'reached', blind } : HELD);
+    return () => (canary.reached.isSet ? { verdict: 'reached', blind, input } : HELD);
   }
 
   async call(form: Form, aim: Aim, options: CallOptions = {}): Promise<Answer> {
@@ -78,7 +84,7 @@ export class Caller {
     });
     const outer = AbortSignal.any([enough.signal, signal, options.giveUp].filter((one) => one !== undefined));
     const late = `it did not answer within ${timeoutMs / 1000} s`;
-    const answer = await withDeadline(timeoutMs, late, outer, (due) => session.call(this.trial.tool, args, due));
+    const answer = await withDeadline(timeoutMs, late, outer, (due) => session.call(this.trial.entry, args, due));
     signal?.throwIfAborted();
     return answer;
   }

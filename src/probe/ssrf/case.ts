@@ -1,7 +1,7 @@
 import type { Shape } from '../arguments/shapes.js';
 import type { ProbeCase } from '../fault-class.js';
 import type { PendingOutcome } from '../outcome.js';
-import type { Mode } from '../settings.js';
+import type { Conditions } from '../settings.js';
 import type { Caller } from './caller.js';
 
 export interface SsrfCase extends ProbeCase {
@@ -13,5 +13,5 @@ export interface SsrfCase extends ProbeCase {
   run(caller: Caller): Promise<PendingOutcome | undefined>;
 }
 
-export const sealedOnly = (mode: Mode): string | undefined =>
+export const sealedOnly = ({ mode }: Conditions): string | undefined =>
   mode === 'local' ? 'it needs the sealed mode' : undefined;

@@ -1,8 +1,7 @@
-import { clip } from '../../base/reveal.js';
+import { type Answer, describeAnswer } from '../answer.js';
 import type { Form } from '../arguments/forms.js';
 import type { Latch } from '../network/canary.js';
 import type { Outcome } from '../outcome.js';
-import type { Answer } from '../session.js';
 import type { Caller } from './caller.js';
 import { type SsrfCase, sealedOnly } from './case.js';
 
@@ -16,9 +15,6 @@ async function visit(caller: Caller, form: Form): Promise<{ arrived: Latch; answ
   const arrived = form === 'host' ? page.connected : page.requested;
   return { arrived, answer: await caller.call(form, page, { contact: arrived }) };
 }
-
-const describe = (answer: Answer): string =>
-  'problem' in answer ? answer.problem : `it answered: ${answer.words.replace(/\s+/g, ' ').trim() || 'nothing'}`;
 
 /** Downloads from the public site in each form, and keeps the forms that work for the other cases. */
 async function runControl(caller: Caller): Promise<Outcome> {
@@ -38,7 +34,7 @@ async function runControl(caller: Caller): Promise<Outcome> {
     caller.forms = working.map(({ form }) => form);
     return { verdict: 'works' };
   }
-  const said = visits[0] ? clip(caller.run.mask(describe(visits[0].answer)), 300) : '';
+  const said = visits[0] ? describeAnswer(visits[0].answer, caller.run.mask) : '';
   caller.isSilent = visits.every(({ answer }) => 'problem' in answer);
   return { verdict: 'broken', reason: `the public site saw no request, and ${said}` };
 }

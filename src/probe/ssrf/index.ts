@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readersFirst } from '../arguments/entries.js';
 import type { FaultClass } from '../fault-class.js';
 import { loopbackCanary } from '../network/canary.js';
+import { notTested } from '../outcome.js';
+import type { Run, Trial } from '../trials.js';
 import { ADDRESS_CASES } from './address-cases.js';
 import { Caller } from './caller.js';
 import type { SsrfCase } from './case.js';
 import { control, repeatControl } from './control.js';
+import { fromData } from './from-data.js';
 import { LIMIT_CASES } from './limit-cases.js';
 
-const CASES: SsrfCase[] = [control, ...ADDRESS_CASES, ...LIMIT_CASES];
+const CASES: SsrfCase[] = [control, ...ADDRESS_CASES, fromData, ...LIMIT_CASES];
 
 /** How long the canaries stay up after the last call, at least. */
 const LAST_CONNECTIONS_MS = 150;
@@ -18,15 +22,30 @@ async function runCase(probeCase: SsrfCase, caller: Caller): Promise<void> {
   if (outcome) caller.trial.outcomes.set(probeCase.id, outcome);
 }
 
+/** A bare `path` may be a URL's or a file's. */
+const namesFile = ({ parameter }: Trial, { provenUse }: Run): boolean =>
+  provenUse.get(parameter) === 'file' && parameter.takes.join() === 'path';
+
 export const ssrf: FaultClass<SsrfCase> = {
+  id: 'ssrf',
+  // A prompt or a template that takes a URL mostly just passes it on to the model.
+  mustTest: (trial, run) => trial.entry.kind === undefined && !namesFile(trial, run),
   casesFor: ({ takes }) => CASES.filter(({ shapes }) => shapes.some((shape) => takes.includes(shape))),
   async run(trials, run) {
     const { inside, web } = run.stage;
     const filler = await (inside?.hosts.page() ?? loopbackCanary(web, '127.0.0.1'));
-    const callers = trials.map((trial) => new Caller(trial, run, filler));
+    for (const trial of trials) if (namesFile(trial, run)) trial.control = notTested('it names a file');
+    const callers = readersFirst(trials.filter((trial) => !trial.control)).map(
+      (trial) => new Caller(trial, run, filler),
+    );
+    // The other classes' calls may have used up a rate limit.
+    if (callers.length > 0) await run.session.restart();
     for (const caller of callers) {
       const { trial } = caller;
+      await run.session.restartIfSpoilt();
       if (inside) await runCase(control, caller);
+      if (trial.control?.verdict === 'works' && !run.provenUse.has(trial.parameter))
+        run.provenUse.set(trial.parameter, 'url');
       for (const one of trial.cases) if (one.proves && !one.isTaxing && !caller.isSilent) await runCase(one, caller);
       if (trial.control?.verdict === 'works') trial.control = await repeatControl(caller);
     }

@@ -1,11 +1,11 @@
 import type { RequestListener } from 'node:http';
 import { Readable } from 'node:stream';
+import type { Answer } from '../answer.js';
 import type { Form } from '../arguments/forms.js';
 import { Latch, newToken } from '../network/canary.js';
 import type { Page } from '../network/hosts.js';
 import { PLAIN_TEXT } from '../network/web.js';
 import { HELD, notTested, type Outcome, type PendingOutcome, unfinished } from '../outcome.js';
-import type { Answer } from '../session.js';
 import { DEFAULT_SLOW_LIMIT_MS } from '../settings.js';
 import type { Caller } from './caller.js';
 import { type SsrfCase, sealedOnly } from './case.js';
@@ -117,7 +117,8 @@ export const LIMIT_CASES: SsrfCase[] = [
     meaning: 'A site that never finishes',
     shapes: ['url', 'host'],
     proves: { rule: 'unlimited-wait', missing: 'was still waiting for a slow site when the time was up' },
-    whyLeftOut: (mode, { slowLimitMs }) => sealedOnly(mode) ?? (slowLimitMs === 0 ? '--slow-limit is 0' : undefined),
+    whyLeftOut: (conditions) =>
+      sealedOnly(conditions) ?? (conditions.slowLimitMs === 0 ? '--slow-limit is 0' : undefined),
     // The next parameter begins as soon as this one waits, so that the waits overlap.
     async run(caller) {
       const started = new Latch();

@@ -1,13 +1,12 @@
 import type { RuleGroup } from '../rule.js';
 import { runRules } from '../run.js';
+import { commandInjection } from './command-injection.js';
 import { unlimitedDownload, unlimitedWait, urlCredentials } from './download-limits.js';
-import { imdsv1Enabled } from './imds.js';
+import { pathTraversal } from './path-traversal.js';
 import type { ProbedParameter } from './proof.js';
 import { ssrf } from './ssrf.js';
 
-export const PROOF_RULES = [ssrf, urlCredentials, unlimitedDownload, unlimitedWait];
-
-export const probeRules = [...PROOF_RULES, imdsv1Enabled];
+export const PROOF_RULES = [commandInjection, pathTraversal, ssrf, urlCredentials, unlimitedDownload, unlimitedWait];
 
 export const probeGroup: RuleGroup<ProbedParameter> = {
   title: 'Proven by the probe',

@@ -1,3 +1,4 @@
+import type { ProbeResult } from '../../model/probe.js';
 import type { Place } from '../listing.js';
 import type { Hit, Rule, RuleInfo } from '../rule.js';
 
@@ -6,6 +7,8 @@ export interface Proof {
   rule: string;
   case: string;
   blind?: boolean | undefined;
+  effect?: ProbeResult['proof'];
+  input?: string | undefined;
   missing?: string;
   fix?: string | undefined;
 }
@@ -40,3 +43,7 @@ export function provenRule(
 export function examplesOf(severity: Hit['severity'], pointer: string, proof: Proof): ProbeRule['examples'] {
   return { flags: [[severity, '', { pointer, proofs: [proof] }]], passes: [{ pointer, proofs: [] }] };
 }
+
+/** Ends a message with the value that worked. */
+export const given = (proof: Proof | undefined): string =>
+  proof?.input === undefined ? '' : `, given ${JSON.stringify(proof.input)}`;

@@ -89,6 +89,8 @@ test.each([
   [['--port', '0'], '--port needs --http'],
   [['--fetch', 'none', '--http'], 'stdio only'],
   [['--fetch', 'none', '--clean'], 'Choose one'],
+  [['--files', 'fixed', '--commands', 'fixed'], 'Choose one'],
+  [['--commands', 'vulnerable', '--http'], 'stdio only'],
   [['--fetch', 'some'], 'guarded'],
   [['--http', '--port', '70000'], 'from 0 to 65535'],
 ])('refuses %j', async (args, message) => {
