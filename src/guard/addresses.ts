@@ -91,6 +91,17 @@ export function classifyAddress(address: string): AddressVerdict {
   return judge(address, []);
 }
 
+// The metadata services of AWS and Google over IPv6, and of Alibaba, lie inside private ranges.
+const METADATA = ['fd00:ec2::254', 'fd20:ce::254', '100.100.100.200'];
+
+/** Where a user's own services live, and so an address that it is fair to offer a route to. */
+export function isOwnNetwork(address: string): boolean {
+  const isPrivate = ['loopback', 'private', 'shared', 'site-local', 'benchmarking'].includes(
+    classifyAddress(address).range,
+  );
+  return isPrivate && !METADATA.includes(normalizeHost(address) ?? '');
+}
+
 function parseException(text: string): Block {
   const [, written = '', prefix] = /^\[?([^/[\]]*)\]?(?:\/(\d{1,3}))?$/.exec(text.trim()) ?? [];
   // Stricter than a URL, where the 10 of `10/8` would mean 0.0.0.10.
