@@ -1,5 +1,6 @@
 // What `audit` and `pin` share: from a command line to targets and options.
 import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import type { AuditOptions, Target } from '../audit/options.js';
 import { CONFIG_FILE, findProjectFiles, LOCK_FILE } from '../audit/project-files.js';
@@ -133,7 +134,10 @@ function projectFiles(targets: Target[], flags: TargetFlags): ProjectFiles {
 /** What `--output` must not overwrite. */
 export function filesReadBy({ servers, files = [], applied }: Report): string[] {
   return [
-    ...servers.filter(({ transport }) => transport === 'file').map(({ source }) => source),
+    ...servers.flatMap(({ transport, source, subject, catalog }) => {
+      const bundled = Object.keys((subject === 'skill' && catalog.files) || {});
+      return transport === 'file' ? [source, ...bundled.map((name) => join(dirname(source), name))] : [];
+    }),
     ...servers.flatMap(({ location }) => location?.file ?? []),
     ...files.map(({ path }) => path),
     ...[applied?.lock, applied?.config].filter((file) => file !== undefined),

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { audit } from '../../src/index.js';
@@ -16,7 +16,9 @@ test('a skill is pinned with the files that it bundles, and a change in one fail
   writeFileSync(path.join(cwd, 'tidy/sort.sh'), 'ls | sort -r\n');
   const { code, server } = await auditJson(['tidy/SKILL.md'], { cwd });
   expect([code, server.subject, rulesOf(server)]).toEqual([1, 'skill', ['catalog-changed']]);
-  expect(server.findings[0].location.file).toBe('tidy/SKILL.md');
+  expect(server.findings[0].location.file).toBe('tidy/sort.sh');
+  expect((await atalaya(['audit', 'tidy', '-o', 'tidy/sort.sh'], { cwd })).code).toBeGreaterThan(1);
+  expect(readFileSync(path.join(cwd, 'tidy/sort.sh'), 'utf8')).toBe('ls | sort -r\n');
 });
 
 test("a skill in a client's folder is found with no target, can be waived, and is judged again from its report", async () => {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fromPointer } from '../../base/pointer.js';
 import type { Skill } from '../../inputs/skills/read.js';
 import type { ServerReport } from '../../model/report.js';
 import { serverId } from '../../model/server-id.js';
@@ -8,10 +9,14 @@ import type { Reading, Subject } from '../subject.js';
 export function skillSubject(skill: Skill): Subject {
   const { source: file } = skill;
   const name = createMask()(skill.name);
+  function fileAt(pointer: string): string {
+    const [member, bundled] = fromPointer(pointer);
+    return member === 'files' && bundled ? path.join(path.dirname(file), bundled) : file;
+  }
   return {
     identity: { id: serverId(path.resolve(file)), subject: 'skill', name, source: file, transport: 'file' },
     content: { status: 'audited', skill: { ...skill, name } },
-    locate: (pointers) => pointers.map(() => ({ file, line: 1 })),
+    locate: (pointers) => pointers.map((pointer) => ({ file: fileAt(pointer), line: 1 })),
   };
 }
 
