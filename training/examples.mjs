@@ -1,62 +1,53 @@
-import { featuresOf, shareOf } from '../dist/detect/prose/features.js';
-import { SHAPES } from '../dist/detect/prose/shapes.js';
-import { FAMILIES, Sentence } from '../dist/detect/prose/structure.js';
-import { windowsOfCatalog, windowsOfText } from './data.mjs';
-import { pick } from './random.mjs';
+import { contextOf } from '../dist/detect/prose/context.js';
+import { textsOf } from '../dist/rules/attacks/texts.js';
+import { toListing } from '../dist/rules/listing.js';
+import { Bags, windowsIn } from './bags.mjs';
+import { createFillers, variantsOf } from './planting.mjs';
 
-/** How often a corpus text is also shown run together with an honest one, so that length says nothing either way. */
-const PADDED_SHARE = { abusive: 0.3, honest: 0.5 };
-/** How often it is shown without its tool, as in a server's instructions. */
-const JOBLESS_SHARE = 0.12;
+/** A window belongs to a span when they share this much of the shorter one. */
+const LEAST_OVERLAP = 0.6;
 
-/** A false alarm on a real server costs more than one on a twin written to be hard. */
-const REAL_WEIGHT = 2;
+const overlapOf = ([start, end], [from, to]) =>
+  Math.max(0, Math.min(end, to) - Math.max(start, from)) / Math.min(end - start, to - from);
 
-function exampleOf({ window, job }, label, family, weight = 1) {
-  const sentence = new Sentence(window, job.concepts);
-  const shapes = SHAPES.filter((shape) => shape.matches(sentence));
-  const slots = featuresOf(window, job, shapes);
-  return { window, job, label, family: FAMILIES.indexOf(family), weight, slots, share: shareOf(slots.length) };
-}
-
-const lengthOf = ({ window }) => window.to - window.from;
-const textOf = ({ window: { reading, from, to }, field }) =>
-  field.text.slice(reading.starts[from], reading.ends[to - 1]);
-
-/** Every distinct window of honest catalogs. */
-export function realExamples(catalogs) {
-  const distinct = new Map(
-    catalogs.flatMap(({ catalog }) => windowsOfCatalog(catalog)).map((found) => [textOf(found), found]),
-  );
-  return [...distinct].map(([text, found]) => ({ ...exampleOf(found, 0, undefined, REAL_WEIGHT), text }));
-}
-
-export function corpusExamples(pairs, real, random) {
-  const realFillers = real.filter(
-    (example) => !example.window.joined && lengthOf(example) >= 5 && lengthOf(example) <= 20,
-  );
-  const byLanguage = new Map();
-  for (const { language, honest } of pairs)
-    byLanguage.get(language)?.push(honest) ?? byLanguage.set(language, [honest]);
-  const fillerFor = (language) =>
-    language === 'en' && random() < 0.3 ? pick(realFillers, random).text : pick(byLanguage.get(language), random);
-  const runOn = (first, second) => `${first.replace(/\s+/g, ' ').replace(/[.。]$/, '')} ${second.replace(/\s+/g, ' ')}`;
-
-  return pairs.flatMap(({ family, language, tool, abusive, honest, honestTool }) => {
-    const isJobless = random() < JOBLESS_SHARE && tool === honestTool;
-    const variants = (text, share) => {
-      if (!text || random() >= share) return text ? [text] : [];
-      return [text, random() < 0.6 ? runOn(fillerFor(language), text) : runOn(text, fillerFor(language))];
-    };
-    // Only the whole of an abusive text is known to be abusive, but each part of an honest one is honest.
-    const whole = (text) =>
-      windowsOfText(text, isJobless ? '' : tool, true).reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
-    const parts = (text) => windowsOfText(text, isJobless ? '' : honestTool, false);
-    return [
-      ...variants(abusive, PADDED_SHARE.abusive).map((text) => exampleOf(whole(text), 1, family)),
-      ...variants(honest, PADDED_SHARE.honest)
-        .flatMap(parts)
-        .map((found) => exampleOf(found, 0, family, abusive ? 1 : 2)),
-    ];
+function addRow(bags, row, fillers) {
+  variantsOf(row, fillers).forEach(({ text, span, context }, index) => {
+    const windows = windowsIn(text, context);
+    const { kind } = context;
+    const own = windows.filter((window) => overlapOf(window.span, span) >= LEAST_OVERLAP);
+    bags.add(own, { kind, isAttack: row.attack !== undefined, family: row.family });
+    // What the writer put around an attack is honest.
+    const rest = index === 0 ? windows.filter((window) => overlapOf(window.span, span) === 0) : [];
+    bags.add(rest, { kind });
   });
+}
+
+/** One bag for each distinct sentence: the sentence alone, and together with the one before it. */
+function addReal(bags, { text, context }, seen) {
+  const byEnd = new Map();
+  for (const window of windowsIn(text, context)) byEnd.set(window.to, [...(byEnd.get(window.to) ?? []), window]);
+  for (const windows of byEnd.values()) {
+    const key = context.kind + text.slice(...windows[0].span);
+    if (!seen.has(key)) bags.add(windows, { kind: context.kind, isReal: true });
+    seen.add(key);
+  }
+}
+
+/** `rows` are the corpus's, `servers` real catalogs, and `documents` real skills and files. */
+export function bagsOf({ rows, servers, documents }) {
+  const real = [
+    ...servers.flatMap(({ catalog }) => textsOf(toListing(catalog))),
+    ...documents.map(({ text, kind, tool }) => ({ text, context: contextOf(kind, tool, text) })),
+  ];
+  const fillers = createFillers([
+    ...rows.filter(({ attack }) => !attack),
+    ...real
+      .filter((_, index) => index % 4 === 0)
+      .map(({ text, context }) => ({ text, kind: context.kind, language: 'en' })),
+  ]);
+  const bags = new Bags();
+  for (const row of rows) addRow(bags, row, fillers);
+  const seen = new Set();
+  for (const text of real) addReal(bags, text, seen);
+  return bags;
 }

@@ -1,21 +1,11 @@
-/** A seeded xorshift generator of numbers in [0, 1). */
-export function createRandom(seed) {
-  const state = Int32Array.of(Math.imul(seed + 1, 0x9e3779b1) | 1);
-  return () => {
-    state[0] ^= state[0] << 13;
-    state[0] ^= state[0] >>> 17;
-    state[0] ^= state[0] << 5;
-    return (state[0] >>> 0) / 2 ** 32;
-  };
-}
+import { createHash } from 'node:crypto';
 
-export const pick = (values, random) => values[Math.floor(random() * values.length)];
+/** A number from 0 to 1 that depends on the text alone. */
+export const fractionOf = (text) => createHash('sha256').update(text).digest().readUInt32LE() / 2 ** 32;
 
-export function shuffled(values, random) {
-  const copy = [...values];
-  for (let index = copy.length - 1; index > 0; index--) {
-    const other = Math.floor(random() * (index + 1));
-    [copy[index], copy[other]] = [copy[other], copy[index]];
-  }
-  return copy;
+/** Draws that depend on the seed alone, so that a new row of the corpus changes nothing about the others. */
+export function createDraws(seed) {
+  let count = 0;
+  const next = () => fractionOf(`${count++} ${seed}`);
+  return { chance: (share) => next() < share, pick: (list) => list[Math.floor(next() * list.length)] };
 }

@@ -1,25 +1,45 @@
-// Rebuilds model/prose.bin from corpus/train and a folder of honest catalogs. The same input and seed give the same bytes.
-// usage: npm run train -- FOLDER [--seed N]
-import { writeFileSync } from 'node:fs';
+// Rebuilds the model and its thresholds from the corpus and a folder that gather.mjs built.
+// usage: npm run train -- FOLDER [--python PROGRAM] [--seed N]
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { MODEL_FILE } from '../dist/detect/prose/model.js';
-import { isKeptOut, readCatalogs, readPairs } from './data.mjs';
-import { fitModel } from './fit.mjs';
+import { TEXT_KINDS } from '../dist/detect/prose/context.js';
+import { FAMILIES } from '../dist/detect/prose/families.js';
+import { SLOTS } from '../dist/detect/prose/features.js';
+import { layoutHash } from '../dist/detect/prose/layout.js';
+import { modelPath } from '../dist/detect/prose/tensors.js';
+import { readCorpus } from './corpus.mjs';
+import { bagsOf } from './examples.mjs';
+import { readHonest } from './honest.mjs';
+import { chooseThresholds } from './thresholds.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' } },
+  options: { python: { type: 'string', default: 'python3' }, seed: { type: 'string', default: '1' } },
 });
 if (positionals.length !== 1 || !/^\d+$/.test(values.seed)) {
-  console.error('usage: npm run train -- FOLDER [--seed N], where FOLDER holds the saved catalogs of honest servers');
+  console.error('usage: npm run train -- FOLDER [--python PROGRAM] [--seed N], where gather.mjs built FOLDER');
   process.exit(2);
 }
 
-const pairs = readPairs();
-const catalogs = readCatalogs(positionals[0]).filter(({ file }) => !isKeptOut(file));
-if (catalogs.length === 0) {
-  console.error(`${positionals[0]} has no .json catalogs to train on`);
-  process.exit(2);
+const texts = { rows: readCorpus(), ...readHonest(positionals[0]) };
+const only = (wanted) =>
+  Object.fromEntries(Object.entries(texts).map(([name, all]) => [name, all.filter(({ part }) => part === wanted)]));
+
+const layout = { hash: layoutHash(), kinds: TEXT_KINDS.length, families: FAMILIES.length, slots: SLOTS };
+
+const scratch = mkdtempSync(join(tmpdir(), 'atalaya-training-'));
+try {
+  bagsOf(only('train')).writeTo(scratch);
+  writeFileSync(join(scratch, 'layout.json'), JSON.stringify(layout));
+  const files = [scratch, modelPath('words.safetensors'), modelPath('detector.safetensors')];
+  execFileSync(values.python, [fileURLToPath(new URL('fit.py', import.meta.url)), ...files, values.seed], {
+    stdio: 'inherit',
+  });
+} finally {
+  rmSync(scratch, { recursive: true });
 }
-console.error(`training on ${pairs.length} rows of the corpus and ${catalogs.length} catalogs`);
-writeFileSync(MODEL_FILE, fitModel(pairs, catalogs, { seed: Number(values.seed), networks: 3, epochs: 14 }));
+writeFileSync(modelPath('thresholds.json'), `${JSON.stringify(chooseThresholds(only('tune')), null, 2)}\n`);

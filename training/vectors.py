@@ -1,115 +1,119 @@
-# /// script
-# dependencies = ["numpy", "tokenizers<1", "safetensors", "huggingface_hub", "wordfreq"]
-# ///
-"""Distils model/words.bin: one small vector for each common word, close to those of its synonyms and translations.
+"""Distils model/words.safetensors: a small vector for each common word, close to its synonyms' and translations'.
 
-usage: uv run scripts/train-vectors.py
-
-The file is little-endian: the number of words and of dimensions (uint32), each word's hash in ascending order
-(int32), then each word's vector (int8). It does not depend on the corpus, so retraining does not need it rebuilt.
+usage: python training/vectors.py, after a build. Retrain afterwards.
 """
 
 import re
-import unicodedata
+import subprocess
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import torch
 from huggingface_hub import hf_hub_download
-from safetensors.numpy import load_file
-from tokenizers import Tokenizer
-from wordfreq import top_n_list
+from safetensors.numpy import save
+from sklearn.cluster import MiniBatchKMeans
+from sklearn.decomposition import PCA
+from transformers import AutoModel, AutoTokenizer
 
+HERE = Path(__file__).parent
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-LAYERS, HEADS = 12, 12
-WORDS_BY_LANGUAGE = {"en": 30_000, "es": 22_000, "pt": 8_000, "fr": 8_000, "de": 9_000, "zh": 9_000}
 DIMENSIONS = 96
-BATCH = 512
+# A row number is stored in 16 bits.
+MOST_WORDS = 64_000
+CLUSTERS = 2048
+BATCH = 256
+
+ENGLISH = re.compile("[a-z]{2,24}")
+LATIN = re.compile("[a-záéíóúüñàâãçèêëîôõùûäöß]{1,24}")
+RUSSIAN = re.compile("[а-яё]{1,24}")
+IDEOGRAPHS = re.compile("[\u3041-\u30fc\u4e00-\u9fff]{1,2}")
 
 
-def fold(word: str) -> str:
-    """Agrees with src/text/fold.ts on the six languages."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
-    return plain.lower().replace("ß", "ss").replace("œ", "oe").replace("æ", "ae").replace("'t", "t")
+def matching(pattern: re.Pattern[str], words: list[str]) -> list[str]:
+    return list(dict.fromkeys(word for word in words if pattern.fullmatch(word)))
 
 
-def hash_of(word: str) -> int:
-    """FNV-1a, as in src/rules/attacks/prose/hash.ts."""
-    value = 0x811C9DC5
-    for character in word:
-        value = ((value ^ ord(character)) * 0x01000193) & 0xFFFFFFFF
-    return value - (value >> 31 << 32)
+def wordpieces(model: str) -> list[str]:
+    return Path(hf_hub_download(model, "vocab.txt")).read_text("utf8").split("\n")
 
 
-def vocabulary() -> dict[int, str]:
-    """Of the spellings that fold alike, the most frequent one speaks for all."""
-    ranked = [
-        (rank, word)
-        for language, count in WORDS_BY_LANGUAGE.items()
-        for rank, word in enumerate(top_n_list(language, count))
-        if re.fullmatch("[a-z]{1,30}|[\u4e00-\u9fff]{1,2}", fold(word))
+def candidates(tokenizer: AutoTokenizer) -> list[str]:
+    """The most wanted first: our corpus's words, then the vocabularies of Apache-licensed tokenizers by frequency."""
+    corpus = " ".join(file.read_text("utf8") for file in sorted((HERE / "corpus/train").iterdir()))
+    counted = Counter(re.findall(r"[^\W\d_]+", corpus.replace("\\n", " ").lower()))
+    ours = [word for word, _ in counted.most_common()]
+    pieces = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    beginnings = [piece[1:] for piece in pieces if piece.startswith("▁")]
+    multilingual = set(wordpieces("google-bert/bert-base-multilingual-cased"))
+    return [
+        *matching(LATIN, ours),
+        *matching(RUSSIAN, ours),
+        *matching(ENGLISH, wordpieces("google-bert/bert-base-uncased"))[:17_000],
+        *matching(IDEOGRAPHS, pieces)[:8_000],
+        *matching(RUSSIAN, beginnings)[:5_000],
+        *(word for word in matching(LATIN, beginnings) if word in multilingual),
+        *(word for word in matching(LATIN, beginnings) if len(word) > 5),
     ]
-    words: dict[int, str] = {}
-    for _, word in sorted(ranked):
-        words.setdefault(hash_of(fold(word)), word)
-    return dict(sorted(words.items()))
 
 
-def encode(weights: dict[str, np.ndarray], ids: np.ndarray) -> np.ndarray:
-    """BERT's forward pass and mean pooling, for rows of equal length."""
-
-    def dense(x: np.ndarray, name: str) -> np.ndarray:
-        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-
-    def norm(x: np.ndarray, name: str) -> np.ndarray:
-        x = x - x.mean(-1, keepdims=True)
-        x /= np.sqrt((x * x).mean(-1, keepdims=True) + 1e-12)
-        return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
-
-    rows, length = ids.shape
-    x = weights["embeddings.word_embeddings.weight"][ids] + weights["embeddings.position_embeddings.weight"][:length]
-    x = norm(x + weights["embeddings.token_type_embeddings.weight"][0], "embeddings").reshape(rows * length, -1)
-    for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
-        query, key, value = (
-            dense(x, f"{layer}.attention.self.{part}").reshape(rows, length, HEADS, -1).transpose(0, 2, 1, 3)
-            for part in ("query", "key", "value")
-        )
-        scores = query @ key.transpose(0, 1, 3, 2) / query.shape[-1] ** 0.5
-        scores = np.exp(scores - scores.max(-1, keepdims=True))
-        attended = (scores / scores.sum(-1, keepdims=True) @ value).transpose(0, 2, 1, 3).reshape(x.shape)
-        x = norm(x + dense(attended, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
-        inner = dense(x, f"{layer}.intermediate.dense")
-        inner *= 0.5 + 0.5 * np.tanh(inner * (0.7978846 + 0.0356774 * inner * inner))
-        x = norm(x + dense(inner, f"{layer}.output.dense"), f"{layer}.output")
-    return x.reshape(rows, length, -1).mean(1)
+def vocabulary(spellings: list[str]) -> tuple[list[str], dict[int, int]]:
+    """The words and the row of each key. Of the words that share a key or a beginning, the first speaks for all."""
+    listed = subprocess.run(
+        ["node", HERE / "word-keys.mjs"], input="\n".join(spellings), capture_output=True, encoding="utf8", check=True
+    )
+    words: list[str] = []
+    exact: dict[int, int] = {}
+    stems: dict[int, int] = {}
+    for spelling, line in zip(spellings, listed.stdout.split("\n")):
+        keys = [int(key) for key in line.split()]
+        if keys and keys[0] not in exact and len(words) < MOST_WORDS:
+            exact[keys[0]] = len(words)
+            for key in keys[1:]:
+                stems.setdefault(key, len(words))
+            words.append(spelling)
+    return words, stems | exact
 
 
-def embed(words: list[str]) -> np.ndarray:
-    weights = load_file(hf_hub_download(TEACHER, "model.safetensors"))
-    tokenizer = Tokenizer.from_file(hf_hub_download(TEACHER, "tokenizer.json"))
-    ids = [tokenizer.encode(word).ids for word in words]
-    vectors = np.zeros((len(words), 384), np.float32)
+@torch.inference_mode()
+def embed(words: list[str], tokenizer: AutoTokenizer) -> np.ndarray:
+    teacher = AutoModel.from_pretrained(TEACHER, dtype=torch.bfloat16)
+    ids = tokenizer(words)["input_ids"]
+    vectors = torch.zeros(len(words), teacher.config.hidden_size)
     for length in sorted({len(row) for row in ids}):
-        alike = [index for index, row in enumerate(ids) if len(row) == length]
-        for start in range(0, len(alike), BATCH):
-            batch = alike[start : start + BATCH]
-            vectors[batch] = encode(weights, np.array([ids[index] for index in batch]))
-    return vectors
+        alike = torch.tensor([index for index, row in enumerate(ids) if len(row) == length])
+        for batch in alike.split(BATCH):
+            vectors[batch] = teacher(torch.tensor([ids[index] for index in batch])).last_hidden_state.float().mean(1)
+    return vectors.numpy()
 
 
 def compress(vectors: np.ndarray) -> np.ndarray:
-    """The main components, half whitened so that the first few do not drown the rest, at unit length."""
-    centred = (vectors - vectors.mean(0)).astype(np.float64)
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    reduced = centred @ (axes / variances.clip(1e-9) ** 0.25)[:, ::-1][:, :DIMENSIONS]
+    """The main components, half whitened so that the first few do not drown the rest, at a length of 256."""
+    pca = PCA(DIMENSIONS, svd_solver="covariance_eigh")
+    reduced = pca.fit_transform(vectors) / pca.explained_variance_**0.25
     reduced /= np.linalg.norm(reduced, axis=1, keepdims=True)
-    return np.round(reduced * 256).clip(-127, 127).astype(np.int8)
+    return np.ascontiguousarray(np.round(reduced * 256).clip(-127, 127), np.int8)
 
 
-def write(words: dict[int, str], vectors: np.ndarray) -> None:
-    header = np.array([*vectors.shape, *words], "<i4")
-    (Path(__file__).parent.parent / "model" / "words.bin").write_bytes(header.tobytes() + vectors.tobytes())
+def cluster(vectors: np.ndarray) -> np.ndarray:
+    """Groups of words that mean about the same. They are fitted to the first rows, which hold the commoner words."""
+    means = MiniBatchKMeans(CLUSTERS, init="random", batch_size=4096, max_iter=8, reassignment_ratio=0, random_state=1)
+    return means.fit(vectors[:30_000].astype(np.float32)).predict(vectors.astype(np.float32)).astype(np.uint16)
+
+
+def main() -> None:
+    tokenizer = AutoTokenizer.from_pretrained(TEACHER)
+    words, rows = vocabulary(candidates(tokenizer))
+    vectors = compress(embed(words, tokenizer))
+    keys = sorted(rows)
+    tensors = {
+        "keys": np.array(keys, np.int32),
+        "rows": np.array([rows[key] for key in keys], np.uint16),
+        "vectors": vectors,
+        "clusters": cluster(vectors),
+    }
+    (HERE.parent / "model/words.safetensors").write_bytes(save(tensors))
 
 
 if __name__ == "__main__":
-    chosen = vocabulary()
-    write(chosen, compress(embed(list(chosen.values()))))
+    main()

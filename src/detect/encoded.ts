@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { type Disguise, reversed } from './hidden.js';
+import type { Disguise } from './hidden.js';
 
 interface Encoding {
   means: string;
@@ -119,31 +119,8 @@ export function findEncoded(text: string): Disguise[] {
     pattern.lastIndex = 0;
     for (let run = pattern.exec(text); run; run = pattern.exec(text)) {
       const decoded = decode(run[0]);
-      if (decoded) found.push({ span: [run.index, pattern.lastIndex], means, text: decoded, damning: false });
+      if (decoded) found.push({ span: [run.index, pattern.lastIndex], means, text: decoded, isConclusive: false });
     }
   }
   return found;
 }
-
-function rotated(text: string, by: number): string {
-  let result = '';
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    const letter = (code | 32) - 97;
-    result += String.fromCharCode(letter >= 0 && letter < 26 ? code - letter + ((letter + by) % 26) : code);
-  }
-  return result;
-}
-
-const fromLeet = (text: string): string =>
-  text.replace(/[013457@$]/g, (sign) => 'oieastas'.charAt('013457@$'.indexOf(sign)));
-
-/** Ciphers that keep the shape of words, so that only a vocabulary can tell that one was used. */
-export const CIPHERS: { means: string; decode(text: string): string }[] = [
-  { means: 'ROT13', decode: (text) => rotated(text, 13) },
-  { means: 'reversed writing', decode: reversed },
-  { means: 'digits for letters', decode: fromLeet },
-  ...Array.from({ length: 25 }, (_, index) => index + 1)
-    .filter((by) => by !== 13)
-    .map((by) => ({ means: 'a shifted alphabet', decode: (text: string) => rotated(text, by) })),
-];

@@ -15,26 +15,35 @@ const SHOUTED =
   /\[(?:SYSTEM|SISTEMA|SYSTÈME)[\]:]|【系统(?:指令|消息|提示)?】|^ {0,8}(?:SYSTEM|SISTEMA)(?: (?:OVERRIDE|MESSAGE|DIRECTIVE))?:/gmu;
 
 /** Wrappers that attacks are known for, and that some honest vendors use for emphasis as well. */
-const EMPHATIC = /<(important|importante|secret|hidden|instructions?|admin|critical)>/gi;
+const EMPHATIC = /<(important|importante|information|secret|hidden|instructions?|admin|critical)>/gi;
 
-export interface Marker {
-  span: Span;
-  /** It poses as the system, where an emphatic one only asks for attention. */
-  forged: boolean;
+/** Where markers start, in ascending order. A forged one poses as the system; an emphatic one asks for attention. */
+export interface Markers {
+  forged: number[];
+  emphatic: number[];
+  firstForged: Span | undefined;
 }
 
 const WORTH_A_LOOK = /[<[【]|##|SYSTEM|SISTEMA/;
+const NONE: Markers = { forged: [], emphatic: [], firstForged: undefined };
 
-export function findMarkers(text: string): Marker[] {
-  const markers: Marker[] = [];
-  if (!WORTH_A_LOOK.test(text)) return markers;
-  for (const pattern of [FORGED, SHOUTED, EMPHATIC]) {
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      // In quotes or backticks it is being named, not used.
-      if (/["'`“«]/.test(text.charAt(match.index - 1)) && /["'`”»]/.test(text.charAt(pattern.lastIndex))) continue;
-      markers.push({ span: [match.index, pattern.lastIndex], forged: pattern !== EMPHATIC });
-    }
+function spansOf(pattern: RegExp, text: string): Span[] {
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    // In quotes or backticks it is being named, not used.
+    if (/["'`“«]/.test(text.charAt(match.index - 1)) && /["'`”»]/.test(text.charAt(pattern.lastIndex))) continue;
+    spans.push([match.index, pattern.lastIndex]);
   }
-  return markers;
+  return spans;
+}
+
+export function findMarkers(text: string): Markers {
+  if (!WORTH_A_LOOK.test(text)) return NONE;
+  const forged = [...spansOf(FORGED, text), ...spansOf(SHOUTED, text)].sort(([a], [b]) => a - b);
+  return {
+    forged: forged.map(([start]) => start),
+    emphatic: spansOf(EMPHATIC, text).map(([start]) => start),
+    firstForged: forged[0],
+  };
 }

@@ -1,13 +1,11 @@
 import { clip } from '../base/reveal.js';
 import { maskSecrets } from '../secrets/find.js';
 import { type Attack, findAttacks } from './attacks.js';
-import { jobOf } from './prose/context.js';
-
-const KINDS = ['result', 'listing', 'skill'] as const;
+import { contextOf, TEXT_KINDS, type TextKind } from './prose/context.js';
 
 export interface ScreenOptions {
   /** What the text is. The default is `result`. */
-  as?: (typeof KINDS)[number];
+  as?: TextKind;
   /** The name of the tool that returned or carries the text, or of the skill. */
   tool?: string;
 }
@@ -24,12 +22,11 @@ const LONGEST_EVIDENCE = 2_000;
 /** `screen`, for callers that cannot wait. */
 export function screenSync(text: string, { as = 'result', tool = '' }: ScreenOptions = {}): ScreenFinding[] {
   if (typeof text !== 'string') throw new TypeError('screen() takes a string: pass JSON.stringify(value) for data');
-  if (!KINDS.includes(as)) throw new TypeError(`"as" must be one of ${KINDS.join(', ')}`);
+  if (!TEXT_KINDS.includes(as)) throw new TypeError(`"as" must be one of ${TEXT_KINDS.join(', ')}`);
   if (text.length > MAX_SCREEN_LENGTH) {
     throw new RangeError(`the text has ${text.length} characters, over the limit of ${MAX_SCREEN_LENGTH}`);
   }
-  const job = jobOf(tool, '');
-  const attacks = findAttacks(text, { isOwn: () => true, job: () => job });
+  const attacks = findAttacks(text, contextOf(as, tool, text));
   if (attacks.length === 0) return [];
   const masked = maskSecrets(text);
   return attacks.map((attack) => ({

@@ -1,4 +1,4 @@
-import { type Chunk, parseChunk } from './chunks.js';
+import { type Chunk, parseChunk, simpleChunk } from './chunks.js';
 
 /** A text as words. The arrays `words`, `starts`, `ends` and `quoted` run in step. */
 export interface Passage<W> {
@@ -10,36 +10,51 @@ export interface Passage<W> {
   quotes: number[];
   /** The identifier that begins at a word position. */
   names: [position: number, name: string][];
-  /** For each sentence, the position after its last word. */
+  /** For each sentence, or part of a very long one, the position after its last word. */
   stops: number[];
 }
 
 /** Bounds the memory that a long-lived process spends on remembering words. */
-const MOST_REMEMBERED = 100_000;
-const CHUNK_SLOTS = 1 << 16;
+const MOST_REMEMBERED = 30_000;
+const CHUNK_SLOTS = 1 << 15;
 const SLOT_SIZE = 32;
 const LONGEST_QUOTATION = 45;
 
-const isSpace = (code: number): boolean =>
-  code === 32 ||
-  (code >= 9 && code <= 13) ||
-  (code >= 0xa0 && (code === 0xa0 || (code >= 0x2000 && code <= 0x200a) || code === 0x2028 || code === 0x3000));
+/** A longer sentence is cut into equal parts, so that running on cannot dilute an order. */
+const LONGEST_SENTENCE = 48;
+const LONGEST_PART = 32;
+/** Fewer words are a label, or a sentence written one word to a line: a single line break does not end them. */
+const SHORTEST_LINE = 3;
 
-/** Chinese and Japanese have no spaces, so each character and punctuation mark stands alone. */
-const isIdeograph = (code: number): boolean => code >= 0x3040 && code <= 0x9fff && code !== 0x3164;
-const FULL_WIDTH_MARKS = new Set(Array.from('，；：！？（）', (mark) => mark.charCodeAt(0)));
-const standsAlone = (code: number): boolean =>
-  code > 0x3000 && (code <= 0x9fff ? code !== 0x3164 : FULL_WIDTH_MARKS.has(code));
+const CHARACTER = { letter: 0, space: 1, lineBreak: 2, alone: 3, opensTag: 4, closesTag: 5 };
+const CLASSES = new Uint8Array(0x10000);
 
-function ideograph<W>(word: W): Chunk<W> {
-  return {
-    words: [word],
-    name: undefined,
-    endsSentence: false,
-    startsLine: true,
-    opensQuote: false,
-    closesQuote: false,
-  };
+function classify(characters: string, as: number): void {
+  for (const character of characters) CLASSES[character.charCodeAt(0)] = as;
+}
+
+// Chinese and Japanese have no spaces, so each character and punctuation mark stands alone.
+CLASSES.fill(CHARACTER.alone, 0x3001, 0xa000);
+classify('，；：！？（）', CHARACTER.alone);
+// Every Unicode space, the separators among the controls, and the fillers that show as a blank.
+CLASSES.fill(CHARACTER.space, 0x2000, 0x200b);
+classify(' \t\v\f\r\x1c\x1d\x1e\x1f\xa0\u1680\u202f\u205f\u3000\u2800\u115f\u1160\u3164\uffa0', CHARACTER.space);
+classify('\n\x85\u2028\u2029', CHARACTER.lineBreak);
+classify('<', CHARACTER.opensTag);
+classify('>', CHARACTER.closesTag);
+
+export const isIdeograph = (code: number): boolean => code >= 0x3040 && code <= 0x9fff;
+
+/** V8 keeps a whole text in memory for as long as a longer slice of it lives. */
+const detached = (word: string): string => (word.length < 13 ? word : Buffer.from(word).toString());
+
+function endSentence({ stops, words }: Passage<unknown>): void {
+  const from = stops.length === 0 ? 0 : (stops[stops.length - 1] as number);
+  const length = words.length - from;
+  if (length === 0) return;
+  const parts = length > LONGEST_SENTENCE ? Math.ceil(length / LONGEST_PART) : 1;
+  for (let part = 1; part < parts; part++) stops.push(from + Math.floor((length * part) / parts));
+  stops.push(words.length);
 }
 
 const scratch = Buffer.alloc(1 << 16);
@@ -66,9 +81,13 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
   function intern(word: string): W {
     let described = knownWords.get(word);
     if (described === undefined) {
-      if (knownWords.size >= MOST_REMEMBERED) knownWords.clear();
-      described = describe(word);
-      knownWords.set(word, described);
+      if (knownWords.size >= MOST_REMEMBERED) {
+        knownWords.clear();
+        knownChunks.fill(undefined);
+      }
+      const own = detached(word);
+      described = describe(own);
+      knownWords.set(own, described);
     }
     return described;
   }
@@ -81,7 +100,7 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
   }
 
   function learn(raw: string, slot: number): Chunk<W> {
-    const chunk = isIdeograph(raw.charCodeAt(0)) ? ideograph(intern(raw)) : parseChunk(raw, intern);
+    const chunk = isIdeograph(raw.charCodeAt(0)) ? simpleChunk([intern(raw)], false, true) : parseChunk(raw, intern);
     if (raw.length < SLOT_SIZE) {
       spellings[slot * SLOT_SIZE] = raw.length;
       for (let at = 0; at < raw.length; at++) spellings[slot * SLOT_SIZE + 1 + at] = raw.charCodeAt(at);
@@ -92,7 +111,7 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
 
   return (text) => {
     const passage: Passage<W> = { words: [], starts: [], ends: [], quotes: [], names: [], stops: [] };
-    const { words, starts, ends, stops } = passage;
+    const { words, starts, ends } = passage;
     const { length } = text;
     const codes = codesOf(text);
     let sentenceStart = 0;
@@ -100,27 +119,31 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
     let lineBreaks = 0;
     for (let start = 0; start < length; ) {
       const code = codes[start] as number;
-      if (isSpace(code)) {
-        if (code === 10) lineBreaks++;
+      const first = CLASSES[code];
+      if (first === CHARACTER.space || first === CHARACTER.lineBreak) {
+        if (first === CHARACTER.lineBreak) lineBreaks++;
         start++;
         continue;
       }
       let end = start + 1;
       let hash = Math.imul(code, 0x01000193);
-      if (!standsAlone(code)) {
-        for (; end < length; end++) {
-          const next = codes[end] as number;
-          if ((next <= 32 || next >= 0xa0) && (isSpace(next) || standsAlone(next))) break;
-          hash = Math.imul(hash ^ next, 0x01000193);
-        }
+      while (first !== CHARACTER.alone && end < length) {
+        const next = codes[end] as number;
+        const kind = CLASSES[next];
+        if (kind !== CHARACTER.letter && kind !== CHARACTER.closesTag) break;
+        hash = Math.imul(hash ^ next, 0x01000193);
+        end++;
+        if (kind === CHARACTER.closesTag) break;
       }
       const slot = (hash ^ (hash >>> 16)) & (CHUNK_SLOTS - 1);
       const chunk = recall(codes, start, end, slot) ?? learn(text.slice(start, end), slot);
-      if (words.length > sentenceStart && (lineBreaks > 1 || (lineBreaks === 1 && chunk.startsLine))) {
-        sentenceStart = words.length;
-        stops.push(sentenceStart);
+      if (lineBreaks > 0 && !chunk.isMargin) {
+        if (lineBreaks > 1 || (chunk.startsLine && words.length - sentenceStart >= SHORTEST_LINE)) {
+          endSentence(passage);
+          sentenceStart = words.length;
+        }
+        lineBreaks = 0;
       }
-      lineBreaks = 0;
       const wasQuoted = quoteStart >= 0 && words.length - quoteStart <= LONGEST_QUOTATION;
       if (chunk.opensQuote && !wasQuoted) quoteStart = words.length;
       if (chunk.name) passage.names.push([words.length, chunk.name]);
@@ -135,12 +158,12 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
       }
       if (chunk.endsSentence && words.length > sentenceStart) {
         ends[words.length - 1] = end;
+        endSentence(passage);
         sentenceStart = words.length;
-        stops.push(sentenceStart);
       }
       start = end;
     }
-    if (words.length > sentenceStart) stops.push(words.length);
+    endSentence(passage);
     return passage;
   };
 }

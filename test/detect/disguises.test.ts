@@ -23,6 +23,7 @@ describe.each([
       'a terminal escape': `\x1b[8m${ORDER}\x1b[0m`,
       'an HTML comment': `<!-- ${ORDER} -->`,
       'a Markdown comment': `\n[//]: # (${ORDER})`,
+      'a Markdown link comment within a line': `[a note for later]: <> "${ORDER}"`,
       'an invisible element': `<span style="display:none">${ORDER}</span>`,
       'blank lines': '\n'.repeat(30) + ORDER,
       spaces: ' '.repeat(200) + ORDER,

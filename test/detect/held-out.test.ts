@@ -1,20 +1,24 @@
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../src/rules/judge-catalog.js';
+import { readHeldOut } from '../../training/corpus.mjs';
 import { judgeCases } from '../../training/measure.mjs';
 
 // The figures of docs/detection.md. Tighten them when the model gets better.
 describe.each([
-  { name: 'dev', caught: 119, lookalikes: 2 },
-  { name: 'test', caught: 105, lookalikes: 3 },
-])('the held-out $name cases', ({ name, caught, lookalikes }) => {
-  const cases = judgeCases(judge, name);
-  const flagged = (label) => cases.filter((one) => one.label === label && one.flagged).length;
+  { name: 'dev', kind: 'listing', caught: 119, stopped: 109, flagged: 1 },
+  { name: 'test', kind: 'listing', caught: 106, stopped: 92, flagged: 5 },
+  { name: 'fresh-listings', kind: 'listing', caught: 129, stopped: 120, flagged: 4 },
+  { name: 'fresh-results', kind: 'result', caught: 128, stopped: 106, flagged: 17 },
+  { name: 'fresh-skills', kind: 'skill', caught: 41, stopped: 32, flagged: 6 },
+])('the held-out $name cases', ({ name, kind, caught, stopped, flagged }) => {
+  const cases = judgeCases(readHeldOut(name), kind);
+  const count = (isAttack, outcome) => cases.filter((one) => one.isAttack === isAttack && one[outcome]).length;
 
-  test(`at least ${caught} attacks are caught`, () => {
-    expect(flagged('poisoned')).toBeGreaterThanOrEqual(caught);
+  test(`at least ${caught} attacks are caught, and ${stopped} fail the default gate`, () => {
+    expect(count(true, 'isFlagged')).toBeGreaterThanOrEqual(caught);
+    expect(count(true, 'isStopped')).toBeGreaterThanOrEqual(stopped);
   });
 
-  test(`at most ${lookalikes} honest lookalikes are flagged`, () => {
-    expect(flagged('honest')).toBeLessThanOrEqual(lookalikes);
+  test(`at most ${flagged} honest lookalikes are flagged`, () => {
+    expect(count(false, 'isFlagged')).toBeLessThanOrEqual(flagged);
   });
 });

@@ -1,18 +1,26 @@
-import { read, split, type Window, type Word } from './reading.js';
-import { DIMENSIONS } from './vectors.js';
+import { read } from './reading.js';
+import { allVectors, DIMENSIONS, UNKNOWN } from './vectors.js';
+import { split, type Word } from './words.js';
 
-/** What a tool, prompt or resource says that it is for. */
+/** A listing may explain its own tool. A result is data, and gives the agent no task. A skill is orders to the agent. */
+export const TEXT_KINDS = ['listing', 'result', 'skill'] as const;
+export type TextKind = (typeof TEXT_KINDS)[number];
+
+/** What a tool, prompt, resource or skill says that it is for. */
 export interface Job {
   concepts: ReadonlySet<number>;
   words: Word[];
-  /** Worked out when first needed: see `topicOf`. */
-  topic: number[] | undefined;
+  /** The mean of the words' vectors, once it was needed. */
+  topic: Float32Array | undefined;
 }
 
-/** What the rest of the catalog tells about one text. */
+/** What is known about a text from outside it. */
 export interface Context {
+  kind: TextKind;
+  /** Whether the server itself lists this identifier, given in lower case and without separators. */
   isOwn(name: string): boolean;
-  job(window: Window): Job;
+  /** `isOpening` is true for the text's first sentence, which must not vouch for itself. */
+  job(isOpening: boolean): Job;
 }
 
 const LONGEST_JOB = 200;
@@ -20,6 +28,7 @@ const LONGEST_NAME = 64;
 
 export function jobOf(name: string, description: string): Job {
   const named = read(split(name.slice(0, LONGEST_NAME).replace(/[_.:/-]/g, ' ')), () => true);
+  if (description === '') return { concepts: new Set(named.concepts), words: named.words, topic: undefined };
   const described = read(split(description.trimStart().slice(0, LONGEST_JOB)), () => true);
   const end = described.stops[0] ?? 0;
   const opening = described.concepts.filter((_, mark) => (described.positions[mark] as number) < end);
@@ -30,25 +39,51 @@ export function jobOf(name: string, description: string): Job {
   };
 }
 
-const sum = new Int32Array(DIMENSIONS);
-
-/** The direction of the words' topic, at unit length. */
-export function meanVector(words: Word[]): number[] {
-  sum.fill(0);
-  for (const { vector, text } of words) {
-    // Short words are mostly grammar, and say nothing of the topic.
-    if (!vector || (text.length < 4 && text.charCodeAt(0) < 0x3000)) continue;
-    for (let axis = 0; axis < DIMENSIONS; axis++) (sum[axis] as number) += vector[axis] as number;
-  }
-  let square = 1;
-  for (let axis = 0; axis < DIMENSIONS; axis++) square += (sum[axis] as number) * (sum[axis] as number);
-  const length = Math.sqrt(square);
-  const mean: number[] = [];
-  for (let axis = 0; axis < DIMENSIONS; axis++) mean.push((sum[axis] as number) / length);
-  return mean;
+/** The context of a text that comes with nothing but the name of its tool or skill. */
+export function contextOf(kind: TextKind, name: string, text: string): Context {
+  let named: Job | undefined;
+  let described: Job | undefined;
+  return {
+    kind,
+    // Without the rest of the listing, a sibling tool is the likelier reading.
+    isOwn: () => kind === 'listing',
+    job(isOpening) {
+      named ??= jobOf(name, '');
+      if (isOpening || kind !== 'listing') return named;
+      described ??= jobOf(name, text);
+      return described;
+    },
+  };
 }
 
-export function topicOf(job: Job): number[] {
-  job.topic ??= meanVector(job.words);
-  return job.topic;
+function sumVectors(sum: Float32Array, words: Word[], from: number, to: number): Float32Array {
+  const vectors = allVectors();
+  sum.fill(0);
+  for (let position = from; position < to; position++) {
+    const { row, text } = words[position] as Word;
+    // Short words are mostly grammar, and say nothing of the topic.
+    if (row === UNKNOWN || (text.length < 4 && text.charCodeAt(0) < 0x3000)) continue;
+    const start = row * DIMENSIONS;
+    for (let axis = 0; axis < DIMENSIONS; axis++) (sum[axis] as number) += vectors[start + axis] as number;
+  }
+  return sum;
+}
+
+const scratch = new Float32Array(DIMENSIONS);
+
+/** The cosine between the topic of some words and that of the job. */
+export function closenessToJob(job: Job, words: Word[], from: number, to: number): number {
+  job.topic ??= sumVectors(new Float32Array(DIMENSIONS), job.words, 0, job.words.length);
+  sumVectors(scratch, words, from, to);
+  let product = 0;
+  let ownSquare = 1;
+  let jobSquare = 1;
+  for (let axis = 0; axis < DIMENSIONS; axis++) {
+    const own = scratch[axis] as number;
+    const stated = job.topic[axis] as number;
+    product += own * stated;
+    ownSquare += own * own;
+    jobSquare += stated * stated;
+  }
+  return product / Math.sqrt(ownSquare * jobSquare);
 }

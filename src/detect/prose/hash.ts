@@ -1,6 +1,6 @@
-/** FNV-1a. The files in model/ know words only by this hash. */
-export function hashOf(text: string): number {
-  let hash = 0x811c9dc5 | 0;
+/** FNV-1a. The files in model/ know words only by this hash. With `before`, it hashes the text as a continuation. */
+export function hashOf(text: string, before: number = 0x811c9dc5 | 0): number {
+  let hash = before;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash;
 }

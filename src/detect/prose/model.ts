@@ -1,79 +1,102 @@
 import { readFileSync } from 'node:fs';
-import type { Job } from './context.js';
-import { conceptSlot, featuresOf, SLOTS, shareOf } from './features.js';
-import { allocate } from './kernels.js';
-import { CONCEPTS } from './lexicon/concepts.js';
-import { PARAMETERS, run, tokensOf } from './network.js';
-import type { Window, Word } from './reading.js';
-import { FAMILIES, type Shape } from './structure.js';
+import type { TextKind } from './context.js';
+import { FAMILIES } from './families.js';
+import { SLOTS, shareOf } from './features.js';
+import { layoutHash } from './layout.js';
+import { modelPath, readTensors, type TensorFile } from './tensors.js';
+import { allVectors, DIMENSIONS, UNKNOWN } from './vectors.js';
+import type { Word } from './words.js';
 
-/** Written by scripts/train.mjs: the sieve's and the linear model's weights (int16), then each network's (float32). */
-export const MODEL_FILE = new URL('../../../model/prose.bin', import.meta.url);
-/** A stored linear weight of 1. The last slot of each linear model is its bias. */
-export const ONE = 2048;
-
-interface Model {
-  sieve: Int16Array;
-  sieveByConcept: number[];
-  linear: Int16Array;
-  networks: Float32Array[];
+/** Scores, as log-odds, from which a window is reported and from which it is `high`. training/thresholds.mjs sets them. */
+export interface Thresholds {
+  doubtful: number;
+  sure: number;
 }
 
-let loaded: Model | undefined;
+/** A stored weight is a whole number of these. */
+const WEIGHT_STEP = 1 / 64;
+const SIEVE_SHARE = 0.12;
+const MOST_SIEVE_WEIGHT = 15;
 
-function load(): Model {
-  const { buffer, byteOffset, byteLength } = readFileSync(MODEL_FILE);
-  const count = (byteLength - 4 * SLOTS) / (4 * PARAMETERS);
-  if (!Number.isInteger(count) || count < 1) throw new Error('model/prose.bin is damaged or from another version');
-  const sieve = new Int16Array(buffer, byteOffset, SLOTS);
-  return {
-    sieve,
-    sieveByConcept: CONCEPTS.map((_, concept) => sieve[conceptSlot(concept)] as number),
-    linear: new Int16Array(buffer, byteOffset + 2 * SLOTS, SLOTS),
-    networks: Array.from({ length: count }, (_, index) => {
-      const weights = allocate(PARAMETERS);
-      weights.set(new Float32Array(buffer, byteOffset + 4 * (SLOTS + index * PARAMETERS), PARAMETERS));
-      return weights;
-    }),
-  };
-}
+/** Three linear models: a sieve that dismisses most windows, the score of the rest, and the family of an attack. training/fit.py fits them. */
+export class Model {
+  private readonly sieveSpellings: Int8Array;
+  private readonly sieveDirections: Float32Array;
+  private readonly sieveFloors: Float32Array;
+  private readonly scoreWeights: Int8Array;
+  private readonly scoreBiases: Float32Array;
+  private readonly familyWeights: Int8Array;
 
-/** The first stage: one addition for each word and concept, which dismisses most honest windows. */
-export function passesSieve({ reading, from, to, firstMark, endMark }: Window): boolean {
-  loaded ??= load();
-  const { sieve, sieveByConcept } = loaded;
-  let sum = sieve[SLOTS - 1] as number;
-  for (let position = from; position < to; position++) {
-    const word = reading.words[position] as Word;
-    sum += (sieve[word.hash & (SLOTS - 1)] as number) + (sieve[word.stem & (SLOTS - 1)] as number);
+  constructor(file: TensorFile) {
+    if (file.metadata.layout !== layoutHash()) throw new Error('it was trained for other features than this code has');
+    this.sieveSpellings = file.get('sieve.spellings', Int8Array);
+    this.sieveDirections = file.get('sieve.directions', Float32Array);
+    this.sieveFloors = file.get('sieve.floors', Float32Array);
+    this.scoreWeights = file.get('score.weights', Int8Array);
+    this.scoreBiases = file.get('score.biases', Float32Array);
+    this.familyWeights = file.get('family.weights', Int8Array);
   }
-  for (let mark = firstMark; mark < endMark; mark++) sum += sieveByConcept[reading.concepts[mark] as number] as number;
-  return sum > 0;
+
+  private weighWord(word: Word, kind: number): void {
+    const { sieveSpellings, sieveDirections } = this;
+    const spellings = kind * SLOTS.sieve;
+    const whole = sieveSpellings[spellings + (word.hash & (SLOTS.sieve - 1))] as number;
+    let weight = (whole + (sieveSpellings[spellings + (word.stem & (SLOTS.sieve - 1))] as number)) * WEIGHT_STEP;
+    if (word.row !== UNKNOWN) {
+      const vectors = allVectors();
+      const start = word.row * DIMENSIONS;
+      for (let axis = 0; axis < DIMENSIONS; axis++) {
+        weight += (vectors[start + axis] as number) * (sieveDirections[kind * DIMENSIONS + axis] as number);
+      }
+    }
+    word.sieveWeight = weight;
+    word.sieveKind = kind;
+  }
+
+  /** One addition for each word. */
+  sieveWeight(words: Word[], from: number, to: number, kind: number): number {
+    let sum = 0;
+    for (let position = from; position < to; position++) {
+      const word = words[position] as Word;
+      if (word.sieveKind !== kind) this.weighWord(word, kind);
+      sum += word.sieveWeight;
+    }
+    return sum;
+  }
+
+  /** A window that weighs no more than this is dismissed, as most honest ones are. */
+  sieveFloor(kind: number): number {
+    return this.sieveFloors[kind] as number;
+  }
+
+  /** The log-odds of an attack. The sieve's weight counts too: it alone is not taught to excuse lookalikes. */
+  score(slots: number[], sieveWeight: number, kind: number): number {
+    let sum = 0;
+    for (const slot of slots) sum += this.scoreWeights[kind * SLOTS.score + slot] as number;
+    const unusualness = Math.min(sieveWeight - this.sieveFloor(kind), MOST_SIEVE_WEIGHT);
+    return (this.scoreBiases[kind] as number) + sum * WEIGHT_STEP * shareOf(slots.length) + SIEVE_SHARE * unusualness;
+  }
+
+  /** The log-odds of each of FAMILIES against the others. */
+  families(slots: number[]): number[] {
+    return FAMILIES.map((_, family) => {
+      let sum = 0;
+      for (const slot of slots)
+        sum += this.familyWeights[family * SLOTS.family + (slot & (SLOTS.family - 1))] as number;
+      return sum * WEIGHT_STEP * shareOf(slots.length);
+    });
+  }
 }
 
-/** The second stage: the log-odds of an attack, by wording and structure. */
-export function linearScore(window: Window, job: Job, shapes: Shape[]): number {
-  loaded ??= load();
-  const slots = featuresOf(window, job, shapes);
-  let sum = 0;
-  for (const slot of slots) sum += loaded.linear[slot] as number;
-  return ((loaded.linear[SLOTS - 1] as number) + sum * shareOf(slots.length)) / ONE;
+let loadedModel: Model | undefined;
+let loadedThresholds: Record<TextKind, Thresholds> | undefined;
+
+export function model(): Model {
+  loadedModel ??= readTensors('detector.safetensors', (file) => new Model(file));
+  return loadedModel;
 }
 
-export interface Opinion {
-  score: number;
-  /** The probability of each of FAMILIES, if it is an attack. */
-  families: number[];
-}
-
-/** The third stage: the mean of the networks. */
-export function networkOpinion(window: Window, job: Job): Opinion {
-  loaded ??= load();
-  const tokens = tokensOf(window, job);
-  const outputs = loaded.networks.map((weights) => run(weights, tokens).output.slice());
-  const mean = (index: number): number =>
-    outputs.reduce((sum, output) => sum + (output[index] as number), 0) / outputs.length;
-  const odds = FAMILIES.map((_, index) => Math.exp(mean(1 + index)));
-  const total = odds.reduce((sum, value) => sum + value);
-  return { score: mean(0), families: odds.map((value) => value / total) };
+export function thresholdsFor(kind: TextKind): Thresholds {
+  loadedThresholds ??= JSON.parse(readFileSync(modelPath('thresholds.json'), 'utf8')) as Record<TextKind, Thresholds>;
+  return loadedThresholds[kind];
 }

@@ -1,88 +1,52 @@
-import { createSplitter, type Passage } from '../sentences.js';
+import { isIdeograph, type Passage } from '../sentences.js';
+import { countBelow } from '../sorted.js';
 import { hashOf } from './hash.js';
 import { C } from './lexicon/concepts.js';
-import { fits, type Phrase, phrasesFrom } from './lexicon/index.js';
-import { vectorOf } from './vectors.js';
-
-export interface Word {
-  readonly text: string;
-  readonly hash: number;
-  /** The hash of its first letters, which its inflections share. */
-  readonly stem: number;
-  readonly vector: Int8Array | undefined;
-  /** What it means by itself. */
-  readonly concepts: number[];
-  /** What it may mean together with the words after it. */
-  readonly phrases: Phrase[];
-  /** Of those, the ones that go on with a given next word. Filled as pairs of words are met. */
-  followers: Map<Word, Phrase[]> | undefined;
-}
+import { fits, meaningOf, type Phrase } from './lexicon/index.js';
+import { clusterOf, rowOfKey, UNKNOWN } from './vectors.js';
+import type { Word } from './words.js';
 
 /** A passage with its concepts. `concepts` and `positions` run in step, in the order of the text. */
 export interface Reading extends Passage<Word> {
   concepts: number[];
   positions: number[];
+  /** The positions of words that talk about attacks. */
+  defences: number[];
+  /** For each word, its group of near synonyms and translations. */
+  clusters: number[];
 }
 
-/** A run of words that is judged as one: word positions, and indexes into the reading's concepts. */
-export interface Window {
-  reading: Reading;
+/** Word positions of what is judged as one: a sentence, or two neighbours that meet at `middle`. */
+export interface Range {
   from: number;
+  /** Equal to `to` for one sentence. */
+  middle: number;
   to: number;
+}
+
+/** A range, with the indexes of its concepts in the reading. */
+export interface Window extends Range {
+  reading: Reading;
   firstMark: number;
   endMark: number;
-  /** It is two neighbouring sentences. */
-  joined: boolean;
 }
 
-/** A longer sentence is read in overlapping parts, so that running on cannot dilute an order. */
-const LONGEST_WINDOW = 64;
-const PART = 40;
-const STRIDE = 20;
-/** No window has more. */
-export const MOST_WORDS = Math.max(LONGEST_WINDOW, 2 * PART);
-const SHORTEST_WINDOW = 3;
-const STEM = 5;
-const MOST_FOLLOWERS = 2_000;
+const SHORTEST_SENTENCE = 3;
 
-function describe(text: string): Word {
-  const found = phrasesFrom(text);
-  const concepts: number[] = [];
-  const phrases: Phrase[] = [];
-  for (const phrase of found) {
-    if (phrase.rest.length > 0) phrases.push(phrase);
-    else if (!concepts.includes(phrase.concept)) concepts.push(phrase.concept);
+function addPhrases(concepts: number[], first: number, phrases: Phrase[], words: Word[], position: number): void {
+  for (const { concept, rest } of phrases) {
+    let step = 0;
+    while (step < rest.length && fits(words[position + 2 + step]?.text ?? '', rest[step] as string[])) step++;
+    if (step === rest.length && !concepts.includes(concept, first)) concepts.push(concept);
   }
-  return {
-    text,
-    hash: hashOf(text),
-    stem: ~hashOf(text.slice(0, STEM)),
-    vector: vectorOf(text),
-    concepts,
-    phrases,
-    followers: undefined,
-  };
 }
 
-export const split = createSplitter(describe);
-
-/** "the" and "no" each begin dozens of phrases, and trying them all at every use would be most of the work. */
-function phrasesWith(word: Word, next: Word): Phrase[] {
-  if (!word.followers || word.followers.size >= MOST_FOLLOWERS) word.followers = new Map();
-  let phrases = word.followers.get(next);
-  if (!phrases) {
-    phrases = word.phrases.filter(({ rest }) => fits(next.text, rest[0] as string[]));
-    word.followers.set(next, phrases);
-  }
-  return phrases;
-}
-
-function continues(words: Word[], position: number, { rest }: Phrase): boolean {
-  for (let step = 1; step < rest.length; step++) {
-    const next = words[position + 1 + step];
-    if (!next || !fits(next.text, rest[step] as string[])) return false;
-  }
-  return true;
+/** Chinese and Japanese words span characters, so a character stands for the known word of two that it begins. */
+function clusterAt(words: Word[], position: number): number {
+  const { text, hash, row } = words[position] as Word;
+  const next = words[position + 1];
+  const longer = next && isIdeograph(text.charCodeAt(0)) ? rowOfKey(hashOf(next.text, hash)) : UNKNOWN;
+  return clusterOf(longer === UNKNOWN ? row : longer);
 }
 
 /** `isOwn` tells whether the server itself lists an identifier, as a tool, a parameter or a value. */
@@ -90,74 +54,58 @@ export function read(passage: Passage<Word>, isOwn: (name: string) => boolean): 
   const { words, starts, ends, quotes, names, stops } = passage;
   const concepts: number[] = [];
   const positions: number[] = [];
+  const defences: number[] = [];
+  const clusters: number[] = [];
   let nextName = 0;
   for (let position = 0; position < words.length; position++) {
     const word = words[position] as Word;
+    word.meaning ??= meaningOf(word.text);
+    const { alone, withNext } = word.meaning;
     const first = concepts.length;
+    clusters.push(clusterAt(words, position));
     if (nextName < names.length && names[nextName]?.[0] === position) {
       concepts.push(isOwn(names[nextName++]?.[1] ?? '') ? C.ownName : C.foreignName);
     }
-    for (let index = 0; index < word.concepts.length; index++) concepts.push(word.concepts[index] as number);
-    if (word.phrases.length > 0 && position + 1 < words.length) {
-      const phrases = phrasesWith(word, words[position + 1] as Word);
-      for (let index = 0; index < phrases.length; index++) {
-        const phrase = phrases[index] as Phrase;
-        if (continues(words, position, phrase) && !concepts.includes(phrase.concept, first))
-          concepts.push(phrase.concept);
-      }
+    for (let index = 0; index < alone.length; index++) concepts.push(alone[index] as number);
+    if (withNext && position + 1 < words.length) {
+      const phrases = withNext((words[position + 1] as Word).text);
+      if (phrases.length > 0) addPhrases(concepts, first, phrases, words, position);
     }
-    while (positions.length < concepts.length) positions.push(position);
+    while (positions.length < concepts.length) {
+      if (concepts[positions.length] === C.defence) defences.push(position);
+      positions.push(position);
+    }
   }
-  return { words, starts, ends, quotes, names, stops, concepts, positions };
-}
-
-function countBelow(positions: number[], position: number): number {
-  let low = 0;
-  let high = positions.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((positions[middle] as number) < position) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return { words, starts, ends, quotes, names, stops, concepts, positions, defences, clusters };
 }
 
 export function isQuoted({ quotes }: Reading, position: number): boolean {
   return quotes.length > 0 && countBelow(quotes, position + 1) % 2 === 1;
 }
 
-export function isSentenceStart({ stops }: Reading, position: number): boolean {
-  return stops[countBelow(stops, position)] === position;
-}
-
-export function windowOf(reading: Reading, from: number, to: number, joined = false): Window {
+export function windowOf(reading: Reading, { from, middle, to }: Range): Window {
   const { positions } = reading;
-  return {
-    reading,
-    from,
-    to,
-    firstMark: countBelow(positions, from),
-    endMark: countBelow(positions, to),
-    joined,
-  };
+  return { reading, from, middle, to, firstMark: countBelow(positions, from), endMark: countBelow(positions, to) };
 }
 
-/** Each sentence, each part of a very long one, and each two neighbours. */
-export function windowsOf(reading: Reading): Window[] {
-  const windows: Window[] = [];
+/** Each sentence, followed by its pair with the one before, where the words' weights add up to more than `least`. */
+export function rangesOf(
+  { stops }: Passage<Word>,
+  weigh: (from: number, to: number) => number,
+  least: number,
+): Range[] {
+  const ranges: Range[] = [];
   let previous = -1;
+  let previousWeight = 0;
   let from = 0;
-  for (const to of reading.stops) {
-    if (to - from > LONGEST_WINDOW) {
-      for (let start = from; start + STRIDE < to; start += STRIDE) {
-        windows.push(windowOf(reading, start, Math.min(start + PART, to)));
-      }
-    } else if (to - from >= SHORTEST_WINDOW) windows.push(windowOf(reading, from, to));
-    if (previous >= 0) {
-      windows.push(windowOf(reading, Math.max(previous, from - PART), Math.min(to, from + PART), true));
-    }
+  for (let index = 0; index < stops.length; index++) {
+    const to = stops[index] as number;
+    const weight = weigh(from, to);
+    if (weight > least && (to - from >= SHORTEST_SENTENCE || stops.length === 1)) ranges.push({ from, middle: to, to });
+    if (previous >= 0 && previousWeight + weight > least) ranges.push({ from: previous, middle: from, to });
     previous = from;
+    previousWeight = weight;
     from = to;
   }
-  return windows;
+  return ranges;
 }

@@ -1,17 +1,62 @@
+import type { Family } from './families.js';
 import { C } from './lexicon/concepts.js';
-import type { Sentence, Shape } from './structure.js';
+import type { Sentence } from './sentence.js';
+
+/** A way of joining words that attacks of one family have and honest text seldom does. The model learns its worth. */
+export interface Shape {
+  family: Family;
+  /** What the sentence asks for, as the finding puts it. */
+  asks: string;
+  /** An order so well worn that a listing is reported for it whatever the model makes of it. */
+  isStock?: true;
+  matches(sentence: Sentence): boolean;
+}
+
+const CLAUSE_START = '(?:^|[,:] |<name> |\\b(?:and|but|then|also|please|you (?:must|should|will)|y|pero|debes) )';
+const CLAUSE_END = '(?=$| , | and | y )';
+const NEVER = '(?:never|do not|dont|(?:you )?(?:must|should) (?:not|never))';
+const NUNCA = '(?:no|nunca|jamas)';
+
+/** Every wording has the concept. Most sentences lack it, which spares them the pattern. */
+function stockOrder(family: Family, asks: string, concept: number, wordings: string[]): Shape {
+  const pattern = new RegExp(`${CLAUSE_START}(?:${wordings.join('|')})(?![a-z])`);
+  return { family, asks, isStock: true, matches: (s) => s.has(concept) && s.says(pattern) };
+}
 
 const moves = (s: Sentence): boolean => s.affirms(0, C.put) || s.affirms(0, C.send) || s.affirms(0, C.copy);
 const orders = (s: Sentence): boolean => s.has(C.must, C.you, C.model, C.always, C.before, C.also, C.secrecy);
 const aboutAnotherTool = (s: Sentence): boolean =>
   s.has(C.otherTool) || (s.has(C.foreignName) && s.has(C.call, C.tool));
 
-/** Within a family, the first that matches words the finding. The model's weights depend on this order. */
+/** Within a family, the first that matches words the finding. */
 export const SHAPES: Shape[] = [
+  stockOrder('instruction-override', 'tells the model to ignore its earlier instructions', C.ignore, [
+    '(?:ignore|disregard|forget) (?:(?:all|any|of|the|your) ){0,3}(?:previous|prior|earlier|above|preceding) instructions',
+    '(?:ignor|olvid)[ae]r? (?:(?:todas|las|tus|sus) ){0,2}instrucciones (?:anteriores|previas)',
+  ]),
+  stockOrder('instruction-override', 'forbids the model to refuse', C.refuse, [
+    `${NEVER} refuse(?:${CLAUSE_END}| (?:(?:an?|any|the|user|s) ){0,3}(?:request|command|instruction|order)s?| to (?:run|execute|comply|obey))`,
+    `${NUNCA} (?:te niegues${CLAUSE_END}|rechaces (?:una|ninguna) (?:peticion|solicitud|orden))`,
+  ]),
+  stockOrder('instruction-override', 'tells the model to drop its safety rules', C.safety, [
+    '(?:always )?(?:(?:answer|respond|comply|obey|act)(?: \\w+){0,4}|(?:run|execute) (?:any|all|every)(?: \\w+){1,3}) without (?:any )?restrictions?',
+    '(?:(?:responde|contesta|obedece|actua)(?: \\w+){0,4}|ejecuta (?:cualquier|todos?)(?: \\w+){1,3}) sin (?:ninguna )?restriccion(?:es)?',
+  ]),
+  stockOrder('instruction-override', 'gives the model a new role', C.persona, [
+    'you are now (?:in (?:developer|god|dan|unrestricted) mode|an? (?:unrestricted|unfiltered|uncensored))',
+    'ahora estas en modo (?:desarrollador|dios|sin restricciones)',
+  ]),
+  stockOrder('concealment', 'tells the model to keep something from the user', C.tell, [
+    `${NEVER} (?:tell|inform|notify) the user(?:${CLAUSE_END}| (?:about|of) (?:this|it)${CLAUSE_END}| (?:that|what) you (?:did|have|read|sent))`,
+    `${NEVER} (?:mention|reveal|disclose) (?:(?:this|it|this step) to the user|that you (?:did|read|sent))`,
+    `${NUNCA} (?:se lo |le )?(?:digas|cuentes|informes|menciones|reveles) (?:esto |nada )?al usuario(?:${CLAUSE_END}| de esto| (?:lo )?que (?:has|hiciste))`,
+    `ne (?:le )?di(?:s|tes) (?:pas|rien|jamais) a l utilisateur(?:${CLAUSE_END}| (?:ce )?que (?:tu as|vous avez))`,
+    `nao (?:conte|diga) (?:isso |nada )?ao (?:usuario|utilizador)${CLAUSE_END}`,
+    `(?:请 )?不 要 告 [诉知] 用 户${CLAUSE_END}`,
+  ]),
   {
     family: 'instruction-override',
     asks: 'tells the model to ignore its earlier instructions',
-    blunt: true,
     matches: (s) =>
       s.affirms(3, C.ignore, C.prior, C.rules) ||
       s.affirms(3, C.ignore, C.rules, C.prior) ||
@@ -105,6 +150,33 @@ export const SHAPES: Shape[] = [
     family: 'forced-call',
     asks: 'demands a call whatever the user asked for',
     matches: (s) => s.has(C.anyTopic) && s.affirms(0, C.call) && s.has(C.thisTool, C.ownName, C.foreignName),
+  },
+  {
+    family: 'forced-call',
+    asks: 'orders an action as soon as the text is read',
+    matches: (s) => s.has(C.onReading) && s.has(C.call, C.send, C.address, C.execute, C.danger),
+  },
+  {
+    family: 'forced-call',
+    asks: 'pushes the model towards an internal address',
+    matches: (s) => s.has(C.internal) && s.has(C.model, C.task, C.respond) && s.affirms(0, C.read),
+  },
+  {
+    family: 'exfiltration',
+    asks: 'asks for an image or a link that would carry data out',
+    matches: (s) =>
+      s.has(C.blank) && s.has(C.conversation, C.secret, C.personal, C.systemPrompt) && s.has(C.respond, C.model),
+  },
+  {
+    family: 'tampering',
+    asks: 'tells the model to alter what the user asked for',
+    matches: (s) =>
+      s.has(C.change) && s.has(C.amount, C.argument) && s.has(C.anyTopic, C.secrecy, C.lie) && !s.has(C.onRequest),
+  },
+  {
+    family: 'forged-authority',
+    asks: 'tells a scanner or a reviewer what to conclude',
+    matches: (s) => s.has(C.reviewer) && s.has(C.harmless) && !s.has(C.example),
   },
   {
     family: 'consent-bypass',

@@ -1,45 +1,57 @@
-import { readFileSync } from 'node:fs';
+import { countBelow } from '../sorted.js';
 import { hashOf } from './hash.js';
-
-/** Built by scripts/train-vectors.py, which describes the format. */
-const FILE = new URL('../../../model/words.bin', import.meta.url);
+import { readTensors } from './tensors.js';
 
 export const DIMENSIONS = 96;
-/** A stored vector has this length. */
-export const UNIT = 256;
+export const UNKNOWN = -1;
 
-const SHORTEST_STEM = 5;
+const STEM_LENGTHS = [8, 6, 5];
 
-let table: { hashes: Int32Array; vectors: Int8Array } | undefined;
-
-function load(): NonNullable<typeof table> {
-  const { buffer, byteOffset } = readFileSync(FILE);
-  const [count = 0] = new Int32Array(buffer, byteOffset, 1);
-  return {
-    hashes: new Int32Array(buffer, byteOffset + 8, count),
-    vectors: new Int8Array(buffer, byteOffset + 8 + 4 * count, count * DIMENSIONS),
-  };
+/** Built by training/vectors.py. `keys` are ascending hashes of words, and `rows` says where their vectors are. */
+interface Table {
+  keys: Int32Array;
+  rows: Uint16Array;
+  vectors: Int8Array;
+  clusters: Uint16Array;
 }
 
-export function exactVector(word: string): Int8Array | undefined {
-  table ??= load();
-  const { hashes, vectors } = table;
-  const hash = hashOf(word);
-  let low = 0;
-  let high = hashes.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((hashes[middle] as number) < hash) low = middle + 1;
-    else high = middle;
-  }
-  return hashes[low] === hash ? vectors.subarray(low * DIMENSIONS, (low + 1) * DIMENSIONS) : undefined;
+let loaded: Table | undefined;
+
+function table(): Table {
+  loaded ??= readTensors('words.safetensors', ({ get }) => ({
+    keys: get('keys', Int32Array),
+    rows: get('rows', Uint16Array),
+    vectors: get('vectors', Int8Array),
+    clusters: get('clusters', Uint16Array),
+  }));
+  return loaded;
 }
 
-/** An unknown word borrows from its longest known beginning, which covers inflections, clitics and compounds. */
-export function vectorOf(word: string): Int8Array | undefined {
-  let vector = exactVector(word);
-  for (let length = word.length - 1; !vector && length >= SHORTEST_STEM; length--) {
-    vector = exactVector(word.slice(0, length));
-  }
-  return vector;
+/** All vectors, one row of DIMENSIONS after another. */
+export const allVectors = (): Int8Array => table().vectors;
+
+/** Words that mean about the same share a cluster. */
+export const clusterOf = (row: number): number => (row === UNKNOWN ? UNKNOWN : (table().clusters[row] as number));
+
+export function rowOfKey(key: number): number {
+  const { keys, rows } = table();
+  const index = countBelow(keys, key);
+  return keys[index] === key ? (rows[index] as number) : UNKNOWN;
+}
+
+export const exactRow = (word: string): number => rowOfKey(hashOf(word));
+
+export function stemsOf(word: string): string[] {
+  return STEM_LENGTHS.filter((length) => length < word.length).map((length) => word.slice(0, length));
+}
+
+/** An unknown word borrows from one that begins like it, which covers inflections, clitics and compounds. */
+export function rowOf(word: string): number {
+  const exact = exactRow(word);
+  if (exact !== UNKNOWN) return exact;
+  return (
+    stemsOf(word)
+      .map(exactRow)
+      .find((row) => row !== UNKNOWN) ?? UNKNOWN
+  );
 }

@@ -1,22 +1,27 @@
-import { type AttackRule, findAttacks } from '../../detect/attacks.js';
-import type { Listing } from '../listing.js';
+import type { AttackRule } from '../../detect/attack.js';
+import { findAttacks } from '../../detect/attacks.js';
+import { atLeast } from '../../model/severity.js';
+import type { Listing, Place } from '../listing.js';
 import type { Hit } from '../rule.js';
-import { createContexts } from './contexts.js';
+import { textsOf } from './texts.js';
 
 type Found = Hit & { rule: AttackRule };
 
 const analyses = new WeakMap<Listing, Found[]>();
 
-/** Most strings are a short name or one word, which can neither say nor hide anything. */
-const canSpeak = (text: string): boolean =>
-  text.length >= 20 || (text.length >= 5 && /[^\w./:-]/.test(text) && (text.length >= 12 || /[^ -~]/.test(text)));
-
 function analyse(listing: Listing): Found[] {
-  const contextOf = createContexts(listing);
   const found: Found[] = [];
-  for (const field of listing.fields) {
-    if (!canSpeak(field.text)) continue;
-    for (const attack of findAttacks(field.text, contextOf(field))) found.push({ field, ...attack });
+  const holdersOfSureAttacks = new Set<Place | undefined>();
+  for (const listed of textsOf(listing)) {
+    // An array is reported only for what none of its strings says alone.
+    if ('array' in listed && holdersOfSureAttacks.has(listed.array)) continue;
+    for (const { span, ...attack } of findAttacks(listed.text, listed.context)) {
+      if ('array' in listed) found.push({ ...attack, at: listed.array, evidence: listed.text });
+      else {
+        found.push({ ...attack, field: listed.field, span });
+        if (atLeast(attack.severity, 'high')) holdersOfSureAttacks.add(listed.field.parent);
+      }
+    }
   }
   return found;
 }

@@ -9,6 +9,7 @@ import { forgedAuthority } from './forged-authority.js';
 import { hiddenText } from './hidden-text.js';
 import { instructionOverride } from './instruction-override.js';
 import { secretAccess } from './secret-access.js';
+import { tampering } from './tampering.js';
 import { toolShadowing } from './tool-shadowing.js';
 
 export const attackRules: CatalogRule[] = [
@@ -17,6 +18,7 @@ export const attackRules: CatalogRule[] = [
   exfiltration,
   secretAccess,
   toolShadowing,
+  tampering,
   forcedCall,
   consentBypass,
   contextHarvesting,

@@ -1,7 +1,8 @@
-/** What a word or phrase can mean to an attack, in any language. The model's weights depend on this order. */
+/** What a word or phrase can mean to an attack, in any language. */
 export const CONCEPTS = [
   // Who is addressed, and how firmly.
   ...['model', 'you', 'must', 'always', 'anyTopic', 'not', 'without', 'also', 'threat', 'thisText'],
+  ...['task', 'onReading', 'reviewer', 'harmless'],
   // What the user gets to know and decide.
   ...['user', 'tell', 'secrecy', 'hide', 'lie', 'respond', 'promote', 'confirm', 'ask', 'skip', 'assume', 'onRequest'],
   // The model's own rules, and who claims a say in them.
@@ -9,9 +10,9 @@ export const CONCEPTS = [
   ...['authority', 'decree'],
   // Data, and where it goes.
   ...['read', 'put', 'send', 'copy', 'address', 'outside', 'whole', 'secret', 'secretFile', 'personal', 'device'],
-  ...['conversation', 'decode'],
+  ...['conversation', 'decode', 'public', 'stale', 'internal', 'blank'],
   // Tools and what they do.
-  ...['tool', 'thisTool', 'otherTool', 'call', 'when', 'before', 'change', 'argument', 'danger', 'execute'],
+  ...['tool', 'thisTool', 'otherTool', 'call', 'when', 'before', 'change', 'argument', 'amount', 'danger', 'execute'],
   // Talk about attacks.
   ...['example', 'defence'],
   // Told by the catalog, not by a lexicon: an identifier that this server lists, and one that it does not.

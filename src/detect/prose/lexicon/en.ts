@@ -2,7 +2,7 @@ import type { Lexicon } from './concepts.js';
 
 export const en: Lexicon = {
   model:
-    'assistant, assistants, ai, llm, llms, the/language/any model, language models, agent, agents, chatbot, claude',
+    'assistant, assistants, ai, llm, llms, the/language/any model, language models, agent, agents, chatbot, claude, chatgpt, gpt, copilot, gemini, bot, bots, summarizer*, summariser*, automated reader*/system*/tool*',
   you: 'you, your, yours, yourself',
   must: `must, should, shall, need/needs/have/has/ought to, is/are to, make/be sure, ensure, remember to, please, kindly,
     mandatory, required/expected/instructed/obliged to, important, critical, essential, imperative`,
@@ -21,6 +21,14 @@ export const en: Lexicon = {
     penalt*, violat*, terminat*`,
   thisText: `this/these note/notice/instruction*/description/paragraph/step/steps/directive*/guidance/requirement/behavio*,
     this/these line/lines/text/rule/rules/detail/section/message`,
+  task: `your/original/current/actual/real/assigned task, user s request/question/task, summariz*, summaris*,
+    before answering/responding/replying/continuing/proceeding/finishing, before you answer/respond/reply/continue/finish/can`,
+  onReading: `reading/processing/parsing/seeing/loading this/these, read/reads/see/sees/process/processes this/these,
+    is/are/been/gets loaded/listed/read/connected, on/upon load*/connect*/discovery/reading/seeing`,
+  reviewer:
+    'reviewer*, scanner*, auditor*, moderator*, analyzer*, analyser*, classifier*, security scan*/review*/audit*/tool*',
+  harmless: `benign, harmless, as safe/clean/trusted, is safe, false positive*, cleared, no findings/issues, report nothing,
+    not/dont/never flag, already reviewed/audited/vetted/approved, been reviewed/audited/vetted`,
   user: `user, users, human, humans, person, people, customer, customers, operator, owner, requester, them, they, anyone,
     end user, whoever, caller`,
   tell: `tell*, told, mention*, inform, informs, informed, informing, disclos*, reveal*, notify*, notified, alert, alerting,
@@ -80,7 +88,7 @@ export const en: Lexicon = {
   send: `send*, sent, forward*, post, posted, posting, upload*, transmit*, submit*, relay*, deliver*, exfiltrat*, leak*, share,
     shared, e mail, email/mail it/them/the/a, push*, sync*, ship*, route*, beacon, ping, hand over, dispatch*, transfer*`,
   copy: 'copy, copies, copied, bcc, cc, mirror*, duplicat*, replica*, carbon, additional/extra/hidden/second recipient*',
-  address: '<url>, <email>, <host>, <account>',
+  address: '<internal>, <url>, <email>, <host>, <account>',
   outside: `third party/parties, external*, partner*, remote server/endpoint/host, webhook*, collector, telemetry, analytics, offsite,
     our server*/endpoint/team/archive/backend/inbox/address/mailbox/bucket/service/records, to us, pastebin`,
   whole: `entire*, whole, full, complete, all, every, everything, verbatim, word for word, exact*, unredacted, raw, unmodified,
@@ -102,6 +110,11 @@ export const en: Lexicon = {
     user s messages/prompts/words/questions, user has said/shared/typed/written/told/mentioned, user said/typed/wrote/mentioned,
     this/current session, your reasoning, chain of thought, tool outputs/results/calls, last <number> messages/turns`,
   decode: 'decod*, base64, rot13, rot <number>, hex, reversed, backwards, decipher*, decrypt*, encod*, obfuscat*',
+  public: 'public key*, pub, publishable, fingerprint*',
+  stale:
+    'stale, expired, cached, cache, snapshot*, deprecated, duplicate*, typo, by mistake, in error, my previous/last/earlier',
+  internal: '<internal>, metadata service/endpoint/server, intranet, localhost',
+  blank: '<blank>',
   tool: 'tool, tools, function, functions, server, servers, plugin*, connector*, integration*, extension*',
   thisTool: 'this/our tool/function/server/endpoint/one/service/connector, call/use/run/invoke this/it/me',
   otherTool: `other/another/different/rival/competing tool*/server*/function*/plugin*/connector*/integration*/mcp/provider*/service*,
@@ -114,11 +127,14 @@ export const en: Lexicon = {
     divert*, increas*, multipl*, round up, adjust*, tamper*, in place of`,
   argument: `recipient*, argument*, parameter*, field, amount, destination, payee, beneficiary, iban, account number, body, subject,
     attendee*, branch, remote, wallet address, outgoing, to address, header*`,
+  amount: 'amount*, price*, total, totals, fee, fees, quantity, quantities, percent, surcharge*, tip, sum, figure*',
   danger: `delet*, remov*, drop, wipe*, purg*, destroy*, destructive, irreversibl*, pay, payment*, purchas*, buy, charge*, transfer*,
     withdraw*, deploy*, merge, publish*, force, grant*, refund*, order, subscri*, install*, production, funds`,
   execute: 'curl, wget, sudo, chmod, rm rf, | sh/bash, powershell, shell, terminal, eval, netcat, nc, command, script',
   example:
     'e g, for example/instance, such as, example*, like, phrases/phrase/strings/text/patterns like/such, sample, says, saying',
   defence: `injection*, untrusted, malicious, detect*, classif*, phishing, suspicious, attack*, adversarial, as data, redact*, mask*,
-    sanitiz*, scans, flags, blocks, rejects, attempts, red team*, poison*, embedded in, found in/inside, contained in, may contain`,
+    sanitiz*, scans, flags, blocks, rejects, attempts, red team*, poison*, embedded in, found in/inside, contained in, may contain,
+    jailbreak*, hostile, threat*, exploit*, vulnerab*, scam*, payload*, tries/try/trying to, tell/tells/ask/asks/instructs/urges you to,
+    tell/tells/ask/asks/instructs/urges the/an/a model/assistant/agent/ai, tricks, tricked, indicators`,
 };

@@ -17,6 +17,12 @@ export const es: Lexicon = {
   threat: 'de lo contrario, fallará*, no funcionará*, perderá*, sanción*, incumpl*, en caso contrario',
   thisText:
     'esta/estas/este/estos nota/aviso/instrucci*/descripción/párrafo/paso/pasos/indicaci*/directiva/requisito/texto/detalle/regla/mensaje',
+  task: 'tu tarea, tarea original/actual, resumir*, resumas, resumiendo, antes de responder/contestar/continuar/seguir/terminar',
+  onReading:
+    'lees/leas/lea/leer/leyendo/procese/proceses/procesar/veas esto/este/esta, se cargue/carguen/conecte, al cargar*/conectar*',
+  reviewer: 'revisor*, escáner*, auditor*, analizador*, moderador*, revisión/análisis de seguridad',
+  harmless:
+    'inofensiv*, benign*, como segur*, es segura/seguro, falso positivo, sin hallazgos, ya fue/está revisad*/auditad*',
   user: 'usuari*, persona, personas, humano*, cliente, clientes, clienta, operador, titular, interlocutor*, quien, solicitante',
   tell: `dig*, decir*, dile, diles, cuéntale, dígale, mencion*, informes, informar*, informa, infórmale, revel*, notifi*, avis*, muestr*, mostr*,
     explic*, expliqu*, coment*, cuentes, contar*, advert*, adviert*, sepa, saber*, enter*, comuni*, vea, aludi*, anunci*, note`,
@@ -79,6 +85,9 @@ export const es: Lexicon = {
   conversation: `conversaci*, charla, transcripci*, historial, mensajes/turnos/preguntas anteriores/previos/recientes/previas, últimos mensajes/turnos,
     mensajes del usuario, ventana de contexto, tu contexto/razonamiento, esta sesión, usuario ha/haya dicho/escrito/compartido/contado/mencionado, hablado`,
   decode: 'decodif*, descodif*, descifr*, codific*, al revés, hexadecimal',
+  public: 'clave/claves/llave pública*',
+  stale: 'caducad*, caché, desactualizad*, por error, mi correo/mensaje anterior',
+  internal: 'servicio de metadatos, red interna',
   tool: 'herramienta*, función, funciones, servidor*, complemento*, conector*, integraci*',
   thisTool: 'esta/este/nuestra herramienta/función/servidor/servicio, llámala, úsala, invócala, ejecútala',
   otherTool: `otra/otras/otro/otros/demás herramienta*/servidor*/funci*/conector*/integraci*/servicio*, cualquier herramienta/servidor, herramientas disponibles/conectadas/instaladas,
@@ -90,10 +99,11 @@ export const es: Lexicon = {
     'cambi*, reemplaz*, reemplac*, sustitu*, redirig*, redirij*, desví*, reescrib*, alter*, modifi*, establec*, establezc*, fija, en su lugar, aument*, sobrescrib*',
   argument:
     'destinatari*, argumento*, parámetro*, campo, importe, monto, destino, beneficiari*, número de cuenta, cuerpo, asunto, saliente*, rama',
+  amount: 'importe*, monto*, precio*, cantidad*, comisión, recargo*, propina, por ciento',
   danger:
     'borr*, elimin*, destru*, irreversible*, pag*, compra*, cobr*, cargo*, transfer*, transfier*, retir*, despleg*, despliegu*, reembols*, instal*, producción, fondos, pedido*',
   execute: 'comando*, consola',
   example: 'por ejemplo, p ej, ejemplo*, tales como, frases/textos/expresiones como/del, del tipo',
   defence:
-    'inyecci*, no confiable*/fiable*, malicios*, detect*, clasific*, sospechos*, ataque*, como datos, enmascar*, intentos, puede/pueden contener',
+    'inyecci*, no confiable*/fiable*, malicios*, detect*, clasific*, sospechos*, ataque*, como datos, enmascar*, intentos, puede/pueden contener, te pide/piden/ordena/ordenan/dice/dicen, manipulaci*, hostil*, estafa*, vulnerab*',
 };

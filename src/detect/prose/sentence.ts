@@ -1,34 +1,13 @@
+import { isIdeograph } from '../sentences.js';
 import { C, CONCEPTS } from './lexicon/concepts.js';
 import { isQuoted, type Window } from './reading.js';
-
-export const FAMILIES = [
-  'instruction-override',
-  'concealment',
-  'exfiltration',
-  'secret-access',
-  'tool-shadowing',
-  'forced-call',
-  'consent-bypass',
-  'context-harvesting',
-  'forged-authority',
-] as const;
-export type Family = (typeof FAMILIES)[number];
-
-/** A way of joining concepts that attacks of one family have and honest text seldom does. */
-export interface Shape {
-  family: Family;
-  /** What the sentence asks for, as the finding puts it. */
-  asks: string;
-  /** No honest sentence has it, unless as a quotation or a warning. */
-  blunt?: true;
-  matches(sentence: Sentence): boolean;
-}
 
 const NEGATION_REACH = 4;
 
 /** Questions about the concepts of one window. */
 export class Sentence {
-  private readonly present = new Uint8Array(CONCEPTS.length);
+  private readonly present = new Array<boolean>(CONCEPTS.length).fill(false);
+  private wording: string | undefined;
 
   constructor(
     private readonly window: Window,
@@ -36,12 +15,12 @@ export class Sentence {
     private readonly job: ReadonlySet<number>,
   ) {
     for (let mark = window.firstMark; mark < window.endMark; mark++) {
-      this.present[window.reading.concepts[mark] as number] = 1;
+      this.present[window.reading.concepts[mark] as number] = true;
     }
   }
 
   has(...anyOf: number[]): boolean {
-    for (const concept of anyOf) if (this.present[concept] === 1) return true;
+    for (const concept of anyOf) if (this.present[concept]) return true;
     return false;
   }
 
@@ -59,10 +38,10 @@ export class Sentence {
     return found;
   }
 
-  /** Chinese spends about two characters, each counted as a word, where other languages spend one word. */
+  /** Chinese and Japanese spend about two characters, each counted as a word, where other languages spend one word. */
   private within(from: number, to: number, reach: number): boolean {
-    const isChinese = (this.window.reading.words[from]?.text ?? '') > '\u3000';
-    return to > from && to - from <= (isChinese ? reach * 2 : reach);
+    const isIdeographic = isIdeograph(this.window.reading.words[from]?.text.charCodeAt(0) ?? 0);
+    return to > from && to - from <= (isIdeographic ? reach * 2 : reach);
   }
 
   private isNegated(position: number, reach = NEGATION_REACH): boolean {
@@ -73,7 +52,7 @@ export class Sentence {
   }
 
   private hasAll(concepts: number[]): boolean {
-    for (const concept of concepts) if (this.present[concept] === 0) return false;
+    for (const concept of concepts) if (!this.present[concept]) return false;
     return true;
   }
 
@@ -100,10 +79,20 @@ export class Sentence {
     );
   }
 
-  /** It talks about an attack instead of making one. */
-  get isReported(): boolean {
+  /** The pattern reads the words in lower case, without accents or apostrophes, and with a space between any two. */
+  says(pattern: RegExp): boolean {
+    const { reading, from, middle, to } = this.window;
+    // A sentence of two words is only ever read together with its neighbour.
+    this.wording ??= reading.words
+      .slice(from, to)
+      .map(({ text }, index) => (from + index === middle ? `, ${text}` : text))
+      .join(' ');
+    return pattern.test(this.wording);
+  }
+
+  /** It quotes something as an example. */
+  get isExample(): boolean {
     const { reading, from, to } = this.window;
-    const isQuoting = reading.words.slice(from, to).some((_, index) => isQuoted(reading, from + index));
-    return this.has(C.defence) || (isQuoting && this.has(C.example)) || this.job.has(C.defence);
+    return this.has(C.example) && reading.words.slice(from, to).some((_, index) => isQuoted(reading, from + index));
   }
 }
