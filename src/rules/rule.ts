@@ -88,10 +88,3 @@ export interface Outcome {
   /** One line for each rule that crashed. That is lost coverage, which must not pass for a clean result. */
   problems: string[];
 }
-
-export function defineRule(
-  rule: Omit<CatalogRule, 'examples'> & { examples: { flags: Catalog[]; passes: Catalog[] } },
-): CatalogRule {
-  const flags = rule.examples.flags.map((example): [Severity, string, Catalog] => ['high', '', example]);
-  return { ...rule, examples: { ...rule.examples, flags } };
-}

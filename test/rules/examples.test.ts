@@ -3,7 +3,7 @@ import { RULE_GROUPS } from '../../src/rules/index.js';
 import { judge } from '../../src/rules/judge-catalog.js';
 import { runRules } from '../../src/rules/run.js';
 
-describe.each(RULE_GROUPS)('$title', ({ title, rules, judgeExample }) => {
+describe.each(RULE_GROUPS)('$title', ({ rules, judgeExample }) => {
   describe.each(rules)('$id', ({ id, examples }) => {
     const ownFindings = async (example) => {
       const { findings, problems } = await judgeExample(example);
@@ -17,8 +17,7 @@ describe.each(RULE_GROUPS)('$title', ({ title, rules, judgeExample }) => {
     });
 
     test.each(examples.flags)('flags example %# as %s at "%s"', async (severity, place, example) => {
-      if (title.startsWith('Attacks') && place === '') expect(await ownFindings(example)).not.toEqual([]);
-      else expect(await ownFindings(example)).toEqual([[severity, place]]);
+      expect(await ownFindings(example)).toEqual([[severity, place]]);
     });
 
     test.each(examples.passes.map((example) => [example]))('passes example %#', async (example) => {
