@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { COMPILED, GENERATED } from './generated.mjs';
+import { GENERATED } from './generated.mjs';
 
-for (const [file, content] of Object.entries({ ...GENERATED, ...COMPILED })) writeFileSync(file, content);
+for (const [file, content] of Object.entries(GENERATED)) writeFileSync(file, content);

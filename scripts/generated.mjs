@@ -1,6 +1,4 @@
 // The files that come from the source. `npm run generate` writes them, and a test checks that they are current.
-import { readFileSync } from 'node:fs';
-import createWabt from 'wabt';
 import { z } from 'zod';
 import { configSchema } from '../dist/audit/config-file.js';
 import { stringifyJson } from '../dist/base/json.js';
@@ -11,9 +9,4 @@ export const GENERATED = {
   'schemas/report.schema.json': stringifyJson(z.toJSONSchema(reportSchema, { target: 'draft-7', reused: 'ref' })),
   'schemas/config.schema.json': stringifyJson(z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' })),
   'docs/rules.md': rulesManual(),
-};
-
-const kernels = readFileSync(new URL('../src/detect/prose/kernels.wat', import.meta.url), 'utf8');
-export const COMPILED = {
-  'model/kernels.wasm': Buffer.from((await createWabt()).parseWat('kernels.wat', kernels).toBinary({}).buffer),
 };

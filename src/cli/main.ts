@@ -9,13 +9,14 @@ interface CommandModule {
 }
 
 const COMMANDS: Record<string, string> = {
-  audit: 'find poisoned and dangerous tools in servers, saved catalogs and client configs',
+  audit: 'find poisoned and dangerous tools in servers, packages, skills, saved catalogs and client configs',
   pin: 'record what servers list, so that an audit notices a change',
   merge: 'join the reports of a split audit',
-  probe: 'test a server on this machine for SSRF',
+  probe: 'prove SSRF, path traversal and command injection in a server on this machine',
   'fetch-server': 'serve a guarded MCP fetch tool',
   proxy: 'run a guarded egress proxy',
   run: 'stand between a client and a server: pins, screening, sandbox, network guard',
+  protect: "put run before every server in this machine's client configs",
   approve: 'show what run holds back, and decide on it',
   ui: 'open the web UI',
   lab: 'serve a vulnerable server to practise on',

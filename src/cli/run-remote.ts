@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
 import type { UrlTarget } from '../model/target.js';
-import { addHeader, urlIn } from './flags.js';
+import { addHeader, choice, urlIn } from './flags.js';
 import { addLoginFlags, type LoginFlags } from './login-flags.js';
 
 export interface RemoteFlags extends LoginFlags {
   header?: string[];
   headerEnv?: string[];
   urlEnv?: string;
+  transport?: UrlTarget['transport'];
 }
 
 export function addRemoteFlags(command: Command): Command {
@@ -16,7 +17,8 @@ export function addRemoteFlags(command: Command): Command {
     command
       .option('--header <header>', "'Name: value' for the URL (repeatable)", collect)
       .option('--header-env <Name=VARIABLE>', 'the same, with the value in a variable (repeatable)', collect)
-      .option('--url-env <variable>', 'take the URL from this variable'),
+      .option('--url-env <variable>', 'take the URL from this variable')
+      .addOption(choice('--transport <transport>', 'what the URL speaks (default: found by trying)', ['http', 'sse'])),
   );
 }
 
@@ -44,5 +46,5 @@ export function remoteTargetOf(words: string[], flags: RemoteFlags): UrlTarget |
   const url = given.length === 1 ? urlIn(given[0] ?? '') : undefined;
   if (!url) return undefined;
   const lines = [...(flags.header ?? []).map(expand), ...(flags.headerEnv ?? []).map(headerFromVariable)];
-  return { url, headers: lines.reduce((headers, line) => addHeader(line, headers), {}) };
+  return { url, transport: flags.transport, headers: lines.reduce((headers, line) => addHeader(line, headers), {}) };
 }

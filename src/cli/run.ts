@@ -89,9 +89,13 @@ async function run(words: string[], [command, ...args]: string[], flags: Flags):
     return untilInterrupted((signal) => runRemote({ ...remote, name: flags.name }, { ...options, ...login, signal }));
   }
   if (!command || words.length > 0) {
-    throw new UsageError("give one URL, or the server's command after --, as in: atalaya run -- node server.js");
+    throw new UsageError('give one URL or a command. The command goes after --, as in: atalaya run -- node server.js');
   }
-  refuseAny(flags, ['header', 'headerEnv', 'urlEnv', 'clientId', 'clientMetadataUrl'], 'a URL, not a -- command');
+  refuseAny(
+    flags,
+    ['header', 'headerEnv', 'urlEnv', 'transport', 'clientId', 'clientMetadataUrl'],
+    'a URL, not a -- command',
+  );
   const confinement = {
     ...sandboxOptions(flags),
     guard,

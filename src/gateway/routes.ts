@@ -1,6 +1,6 @@
 // Brings the network guard's refusals to the log and to `approve`.
-import { isIP } from 'node:net';
 import { clip } from '../base/reveal.js';
+import { isOwnNetwork } from '../guard/addresses.js';
 import { authorityOf } from '../guard/hosts.js';
 import { idOf } from '../model/held.js';
 import type { ProxyDecision } from '../proxy/index.js';
@@ -15,15 +15,12 @@ import { saveOne } from './store/held.js';
 const MOST_ROUTES_KEPT = 50;
 const LONGEST_HOST = 260;
 
-/** Where a user's own services live. A metadata address is none of these, so no flag is offered for it. */
-const OWN_RANGES = ['loopback', 'private', 'shared', 'site-local', 'benchmarking'];
-
-function flagFor({ code, range, host, port, addresses = [], reason = '' }: ProxyDecision): string | undefined {
+/** None is offered for an address where no service of the user's could be, such as a cloud's metadata address. */
+function flagFor({ code, host, port, addresses = [host], reason = '' }: ProxyDecision): string | undefined {
   if (code === 'host') return /allowed hosts/.test(reason) ? commandLine(['--allow-host', host]) : undefined;
-  if (!OWN_RANGES.includes(range ?? '')) return undefined;
-  if (port) return commandLine(['--forward', authorityOf(host, port)]);
-  const address = addresses[0] ?? host;
-  return isIP(address) ? commandLine(['--allow-address', address]) : undefined;
+  const [address] = addresses;
+  if (!address || !addresses.every(isOwnNetwork)) return undefined;
+  return commandLine(port ? ['--forward', authorityOf(host, port)] : ['--allow-address', address]);
 }
 
 export function routeRecorder(settings: Settings, log: Settings['log']): (decision: ProxyDecision) => void {

@@ -4,7 +4,7 @@ import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { COMPILED, GENERATED } from '../../scripts/generated.mjs';
+import { GENERATED } from '../../scripts/generated.mjs';
 import { textAt } from '../../src/base/pointer.js';
 import { audit, renderReport } from '../../src/index.js';
 import { scoreOf } from '../../src/model/score.js';
@@ -156,10 +156,6 @@ describe('the rules', () => {
 describe('generated files', () => {
   test.each(Object.keys(GENERATED))('%s is current (npm run generate)', (file) => {
     expect(readFileSync(path.join(ROOT, file), 'utf8').replaceAll('\r\n', '\n')).toBe(GENERATED[file]);
-  });
-
-  test.each(Object.keys(COMPILED))('%s is current (npm run generate)', (file) => {
-    expect(readFileSync(path.join(ROOT, file))).toEqual(COMPILED[file]);
   });
 
   const validator = (name) =>

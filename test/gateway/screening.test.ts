@@ -1,6 +1,7 @@
 import { readFileSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { DOUBTFUL_RESULT } from '../detect/support.js';
 import { needs } from '../support/needs.js';
 import { answer, newUser, POISON, textResult, tool } from './client.js';
 
@@ -120,4 +121,25 @@ test('held text is masked, private and expires, and the log has one line a call 
   expect(await user.atalaya('approve', 'notes')).toMatchObject({ code: 0, stdout: 'nothing is held\n' });
   expect(user.storedFiles().filter(holdsText)).toEqual([]);
   expect((await user.atalaya('approve', 'noets')).code).toBe(2);
+});
+
+test('doubtful text passes whole, behind a warning in the form of its message', async () => {
+  const client = await newUser(CATALOG).start();
+  const warning = expect.stringMatching(/^Warning from Atalaya/);
+  const ask = (method, line) => client.request(method, { name: 'say', uri: 'notes://1', say: [line] });
+  const result = { ...textResult(DOUBTFUL_RESULT), structuredContent: { n: 1 } };
+  expect((await ask('tools/call', answer(result))).result).toEqual({
+    ...result,
+    content: [{ type: 'text', text: warning }, ...result.content],
+  });
+  const contents = [{ uri: 'notes://1', text: DOUBTFUL_RESULT }];
+  expect((await ask('resources/read', answer({ contents }))).result.contents).toMatchObject([
+    { text: warning },
+    ...contents,
+  ]);
+  const { error } = await ask(
+    'tools/call',
+    `{"jsonrpc":"2.0","id":$ID,"error":{"code":7,"message":"${DOUBTFUL_RESULT}"}}`,
+  );
+  expect([error.code, ...error.message.split('\n\n')]).toEqual([7, warning, DOUBTFUL_RESULT]);
 });
