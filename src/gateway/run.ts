@@ -10,7 +10,7 @@ import { type CommandLine, minimalEnvironment, whyNotStartable } from '../launch
 import { type Ending, watch } from '../launch/server-process.js';
 import { type Confinement, describeConfinement, type SandboxOptions } from '../model/sandbox.js';
 import type { ProxyDecision } from '../proxy/index.js';
-import { exemptionOf, isInSandbox } from '../sandbox/confinement.js';
+import { engineOf, exemptionOf, isInSandbox } from '../sandbox/confinement.js';
 import { pathsNamedBy } from '../sandbox/files/grants.js';
 import { type Launch, type LaunchOptions, prepareLaunch } from '../sandbox/index.js';
 import { CannotSeal, type Sealed, seal } from '../sandbox/network/index.js';
@@ -147,23 +147,22 @@ export async function startGuarded(
     const command = { ...line, cwd: process.cwd(), env: process.env, ownVariables: [] };
     const problem = whyNotStartable(command);
     if (problem) throw new UsageError(problem);
-    const exemption = isInSandbox() ? undefined : await exemptionOf(command, options);
-    const isEngine = exemption?.by === 'engine';
+    const isEngine = engineOf(command) !== undefined;
+    // The trial sandbox runs while the network is opened.
+    const checking = isInSandbox() && !isEngine ? undefined : exemptionOf(command, options);
+    const network = isEngine ? undefined : await sealIfPossible(sealing, options);
+    const finishEnvironment = isEngine ? undefined : await openNetwork(network, options, cleanUp);
+    const exemption = await checking;
     if (exemption && (isEngine || options.sandbox !== false) && requireSealed) throw notStarted(exemption.reason ?? '');
     if (exemption) warn(describeConfinement(exemption));
+    if (isEngine) await close();
 
     const engineVariables = isEngine ? Object.keys(process.env).filter((name) => ENGINE_VARIABLE.test(name)) : [];
     const inherited = onlyEnv ? minimalEnvironment([...onlyEnv, ...engineVariables]) : process.env;
     const own = Object.entries(minimalEnvironment(onlyEnv)).filter(([name]) => onlyEnv?.includes(name));
     const target = { ...line, env: Object.fromEntries(own) };
-    const settings = { ...options, inherited, store: storeOf(line, options.name) };
-    if (isEngine) {
-      await close();
-      return start(await prepareLaunch(target, settings), undefined, options, close);
-    }
-    const network = await sealIfPossible(sealing, options);
-    const finishEnvironment = await openNetwork(network, options, cleanUp);
-    return start(await prepareLaunch(target, { ...settings, network, finishEnvironment }), network, options, close);
+    const settings = { ...options, inherited, network, finishEnvironment, store: storeOf(line, options.name) };
+    return start(await prepareLaunch(target, settings), network, options, close);
   } catch (error) {
     await close();
     throw error;

@@ -1,10 +1,8 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { constants } from 'node:os';
 import { codeOf, messageOf } from '../base/errors.js';
-import type { CommandTarget } from '../model/target.js';
 import { descendantsOf, TREE_VARIABLE } from './descendants.js';
-import { minimalEnvironment, notFound } from './programs.js';
+import { notFound } from './programs.js';
 
 const IS_WINDOWS = process.platform === 'win32';
 const GRACE_MS = 1_000;
@@ -146,12 +144,3 @@ export function startDetached(
     watchdog?.kill('SIGKILL');
   });
 }
-
-export function startServerProcess({ command, args = [], env, cwd }: CommandTarget): ServerProcess {
-  const launcher = IS_WINDOWS ? (createRequire(import.meta.url)('cross-spawn') as typeof spawn) : spawn;
-  return startDetached((more) =>
-    launcher(command, args, { ...more, cwd, env: { ...minimalEnvironment(), ...env, ...more.env } }),
-  );
-}
-
-export { minimalEnvironment } from './programs.js';

@@ -3,12 +3,17 @@ import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { codeOf } from '../base/errors.js';
 import { MAX_BYTES, TOO_LARGE } from '../base/limits.js';
 import { isObject } from '../base/object.js';
-import { startServerProcess } from '../launch/server-process.js';
 import type { CommandTarget } from '../model/target.js';
-import type { Launch } from '../sandbox/index.js';
+import { type Launch, prepareLaunch } from '../sandbox/index.js';
 import type { Link } from './link.js';
 
 const NEWLINE = 0x0a;
+
+interface StartOptions {
+  /** Without one, the server is confined with the defaults. */
+  launch?: Launch | undefined;
+  signal?: AbortSignal | undefined;
+}
 
 function readLines(stream: Readable, onLine: (line: string) => void, onTooLong: () => void): void {
   let pending: Buffer[] = [];
@@ -46,11 +51,8 @@ function parseMessage(line: string): JSONRPCMessage | 'broken' | 'log' {
 }
 
 /** The SDK's own stdio transport leaves grandchildren behind, hides stray output, and starts a server once for each protocol version. */
-export function stdioLink(
-  target: CommandTarget,
-  { launch }: { launch?: Launch | undefined; signal?: AbortSignal | undefined } = {},
-): Link {
-  const server = launch?.start() ?? startServerProcess(target);
+export async function stdioLink(target: CommandTarget, { launch, signal }: StartOptions): Promise<Link> {
+  const server = (launch ?? (await prepareLaunch(target, { signal }))).start();
   const broken = new AbortController();
   const fail = (cause: string): void => broken.abort(new Error(cause));
   let firstLog: string | undefined;

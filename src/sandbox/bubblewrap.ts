@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { messageOf } from '../base/errors.js';
@@ -112,12 +112,13 @@ export function spawnSandbox(sandbox: Sandbox): ChildProcessWithoutNullStreams {
   return child;
 }
 
-/** Why a sandbox with these mounts cannot be made, if it cannot. */
-async function trySandbox(mounts: Mount[]): Promise<string | undefined> {
-  const child = spawnSandbox({ command: '/bin/sh', args: ['-c', ':'], mounts, cwd: '/', env: {} });
+const NOTHING = { command: '/bin/sh', args: ['-c', ':'] };
+
+/** Why a trial sandbox failed, if it did. */
+function failureOf(child: ChildProcess): Promise<string | undefined> {
   let stderr = '';
-  child.stdout.resume();
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+  child.stdout?.resume();
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr += text;
   });
   return once(child, 'close').then(
@@ -129,12 +130,23 @@ async function trySandbox(mounts: Mount[]): Promise<string | undefined> {
 async function findProblem(): Promise<string | undefined> {
   if (process.platform !== 'linux')
     return 'the sandbox exists only on Linux. A container or a virtual machine gives one';
-  if (!programNamed('bwrap')) return 'bubblewrap is not installed. Install the package bubblewrap';
-  const refusal = await trySandbox([
-    { kind: 'read', path: '/' },
-    { kind: 'proc', path: '/proc' },
-    { kind: 'dev', path: '/dev' },
-  ]);
+  const bwrap = programNamed('bwrap');
+  if (!bwrap) return 'bubblewrap is not installed. Install the package bubblewrap';
+  const flags = [
+    ...ISOLATION,
+    '--ro-bind',
+    '/',
+    '/',
+    '--proc',
+    '/proc',
+    '--dev',
+    '/dev',
+    NOTHING.command,
+    ...NOTHING.args,
+  ];
+  const refusal = await failureOf(
+    spawn(bwrap, flags, { cwd: '/', env: { PATH: SYSTEM_PATH }, stdio: ['ignore', 'ignore', 'pipe'] }),
+  );
   const remedy =
     'On Ubuntu 24.04, load the AppArmor profile bwrap-userns-restrict. In a container, allow user namespaces';
   return refusal && `bubblewrap is not allowed here (${refusal}). ${remedy}`;
@@ -147,5 +159,7 @@ export const bubblewrapProblem = (): Promise<string | undefined> => (checked ??=
 
 /** Overlays need Linux 5.11, a user namespace of our own, and a folder with no mount below it. */
 export async function overlayProblem(mounts: Mount[]): Promise<string | undefined> {
-  return mounts.some(({ kind }) => kind === 'discard') ? trySandbox(mounts) : undefined;
+  return mounts.some(({ kind }) => kind === 'discard')
+    ? failureOf(spawnSandbox({ ...NOTHING, mounts, cwd: '/', env: {} }))
+    : undefined;
 }

@@ -11,7 +11,7 @@ import { isInside, realOf, statOf, tooWideCheck } from './files/paths.js';
 export const isInSandbox = (): boolean => statOf(OWN_FOLDER) !== undefined;
 
 /** A repository's own script must not get out of the sandbox by being named `docker`. */
-function engineOf({ command, env, cwd }: Command): string | undefined {
+export function engineOf({ command, env, cwd }: Command): string | undefined {
   const program = findProgram(command, env.PATH, cwd) ?? '/';
   const isUsers = program === findProgram(path.basename(command), process.env.PATH, '/');
   const isProjects = isInside(realOf(program), cwd) && !tooWideCheck()(cwd);

@@ -170,6 +170,14 @@ export async function prepareLaunch(target: CommandTarget, options: LaunchOption
   const problem = whyNotStartable(command);
   if (problem) throw new Error(problem);
   if (options.store && isInSandbox()) return unconfined(command, { by: 'bubblewrap' }, options);
-  const exemption = await exemptionOf(command, options);
-  return exemption ? unconfined(command, exemption, options) : confined(command, flags, options);
+  const checking = exemptionOf(command, options);
+  // With no package to fetch, working out the sandbox starts nothing, and fits into the wait for the trial.
+  const isPlain =
+    options.sandbox !== false &&
+    process.platform === 'linux' &&
+    !options.store &&
+    !options.discardWrites &&
+    !ecosystemOf(command);
+  const [exemption, early] = await Promise.all([checking, isPlain ? confined(command, flags, options) : undefined]);
+  return exemption ? unconfined(command, exemption, options) : (early ?? confined(command, flags, options));
 }

@@ -24,6 +24,7 @@ const demoServer = () =>
     {
       'look.sh': LOOK,
       'server.mjs': readFileSync(path.join(FIXTURES, 'server.mjs')),
+      'serve.mjs': readFileSync(path.join(FIXTURES, 'serve.mjs')),
       'main.mjs': `#!/usr/bin/env node
         import { execSync } from 'node:child_process';
         import fs from 'node:fs';
@@ -107,8 +108,8 @@ test.each([
   const registry = await npmRegistry(demoServer());
   const { home, env } = scratchHome();
   const options = { cwd: home, env: { ...env, npm_config_registry: registry.url } };
-  const { verdicts } = await probeWith([...wrapper, 'npx', '-y', 'demo-server', 'https_only'], [], options);
-  expect(verdicts).toMatchObject({ control: 'works', private: verdict });
+  const { verdicts, server } = await probeWith([...wrapper, 'npx', '-y', 'demo-server', 'https_only'], [], options);
+  expect(verdicts, server.problem).toMatchObject({ control: 'works', private: verdict });
 });
 
 /** Python runs the hook in each start, also when uv only looks at the environment. */
