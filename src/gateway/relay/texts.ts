@@ -43,7 +43,8 @@ export function textsOf(content: JsonObject): Text[] {
       if (typeof member !== 'string') {
         return remainderOf(member, key === 'messages' ? 'skill' : key === 'resource' ? 'result' : as);
       }
-      if (key === 'text' || key === 'systemPrompt') return take(member, key === 'text' ? as : 'skill');
+      if (key === 'text' || key === 'message') return take(member, as);
+      if (key === 'systemPrompt') return take(member, 'skill');
       if (key !== encodedKey)
         return value === content.result && OPAQUE.has(key) && !/\s/.test(member) ? undefined : member;
       take(attachedText(member, value.mimeType), 'result');
