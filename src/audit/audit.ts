@@ -19,6 +19,8 @@ export async function openConfig({ config }: Pick<AuditOptions, 'config'>): Prom
 async function examine({ subjects, options }: Plan, config?: Config, locks?: Locks): Promise<ServerReport[][]> {
   const { signal, reviewSignal } = options;
   const reviewer = options.llm && (await import('../review/index.js')).createReviewer(options.llm, options.proxyUrl);
+  const proof = options.probe && (await import('./proof.js'));
+  const prober = proof?.createProber(options, subjects);
   const tell = (index: number, phase: Progress['phase'], more?: Partial<Progress>): void =>
     options.onProgress?.({ index, total: subjects.length, name: subjects[index]?.identity.name ?? '', phase, ...more });
   const readings = await startReading(subjects, options, config, (index, phase, detail) =>
@@ -39,6 +41,7 @@ async function examine({ subjects, options }: Plan, config?: Config, locks?: Loc
       tell(index, 'reviewing');
       await reviewer.review(server, AbortSignal.any([signal ?? [], reviewSignal ?? []].flat()));
     }
+    if (prober && server.subject === 'server' && server.score !== null) proof?.addProof(server, await prober(index));
     locateFindings(subject, server);
     tell(index, 'done', { status: server.status });
     const skills = servedSkillSubjects(server, reading).map((skill) => judgeSubject(skill, skill.content, standards));
@@ -80,6 +83,8 @@ export async function audit(targets: Target | readonly Target[], options: AuditO
     },
     notices: plan.notices,
   };
+  if (options.probe && !split)
+    report.files?.push(...(await import('./proof.js')).toolsNotFound(report.servers, options));
   if (!split) return mergeSubjects(report, config);
   const positions = results.flatMap((servers, at) => servers.map(() => split.positions[at] ?? 0));
   const waivers = config && { config: { path: config.path, trusted: config.trusted, waivers: config.waivers } };

@@ -11,6 +11,8 @@ export async function checkOptions({
   allowAddresses,
   proxyUrl,
   shard,
+  probe,
+  connect,
   read,
   write,
 }: AuditOptions): Promise<void> {
@@ -19,6 +21,7 @@ export async function checkOptions({
   }
   if (!(Number.isInteger(concurrency) && concurrency > 0))
     throw new UsageError('concurrency must be a whole number above 0');
+  if (probe && connect === false) throw new UsageError('--probe starts servers, so it cannot go with --no-connect');
   if (shard) checkShard(shard);
   if (read || write) (await import('../sandbox/files/grants.js')).grantsByFlag({ read, write });
   try {

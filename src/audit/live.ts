@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { withDeadline } from '../base/deadline.js';
 import { messageOf } from '../base/errors.js';
 import { servedSkill } from '../inputs/skills/read.js';
@@ -12,7 +13,10 @@ import { describeTarget } from '../secrets/describe-target.js';
 import type { AuditOptions, Progress } from './options.js';
 import type { Reading } from './subject.js';
 
-export interface LiveOptions extends ConnectOptions, SandboxOptions, Pick<AuditOptions, 'login' | 'loginClient'> {
+export interface LiveOptions
+  extends ConnectOptions,
+    SandboxOptions,
+    Pick<AuditOptions, 'login' | 'loginClient' | 'lock' | 'config'> {
   onPhase(phase: Progress['phase'], detail?: string): void;
 }
 
@@ -55,10 +59,15 @@ function inTime(options: LiveOptions, read: (bounded: LiveOptions) => Promise<Re
 
 async function readCommand(target: CommandTarget, options: LiveOptions): Promise<Reading> {
   const { read, write, sandbox, signal, onPhase } = options;
+  const { lock, config } = options;
+  const alsoProtect = [typeof lock === 'object' ? lock.path : lock, config?.path].flatMap((file) =>
+    file ? path.resolve(file) : [],
+  );
   const onDownload = (): void => onPhase('connecting', 'downloading');
   onPhase('connecting');
   const { prepareLaunch } = await import('../sandbox/index.js');
-  const launch = options.launch ?? (await prepareLaunch(target, { read, write, sandbox, signal, onDownload }));
+  const launch =
+    options.launch ?? (await prepareLaunch(target, { read, write, sandbox, signal, onDownload, alsoProtect }));
   const reading = await list(target, { ...options, launch }).catch(failed);
   return { ...reading, confinement: launch.confinement };
 }

@@ -3,6 +3,7 @@ import type { PackageTarget } from '../model/package.js';
 import type { Location, ServerReport } from '../model/report.js';
 import type { Confinement, SandboxOptions } from '../model/sandbox.js';
 import type { ConfigTarget, LiveTarget } from '../model/target.js';
+import type { ProbeSettings } from '../probe/settings.js';
 import type { LlmOptions } from '../review/settings.js';
 
 /** A saved catalog, an earlier report, a client config, or a folder of these. */
@@ -51,6 +52,12 @@ export interface Progress {
   status?: ServerReport['status'];
 }
 
+export interface ProbeRequest extends ProbeSettings {
+  /** Is shown the lines of each server's plan before its tools are called. Without it they are called. */
+  confirmCalls?(plan: string[]): Promise<boolean>;
+  onProgress?(progress: Pick<Progress, 'index' | 'total' | 'name' | 'detail'>): void;
+}
+
 export interface AuditOptions extends SandboxOptions {
   /** Aborting stops every server that was started, then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -86,6 +93,8 @@ export interface AuditOptions extends SandboxOptions {
   /** Private addresses that a server may send us to, such as a company's identity provider. */
   allowAddresses?: string[];
   proxyUrl?: string;
+  /** Also probes each server, which calls its tools. */
+  probe?: ProbeRequest;
   /** Asks for the LLM review. */
   llm?: LlmOptions;
 }

@@ -1,7 +1,9 @@
-import type { ConsentRequest } from '../audit/options.js';
+import type { ConsentRequest, ProbeRequest } from '../audit/options.js';
 import { reveal } from '../base/reveal.js';
 import { describeConfinement } from '../model/sandbox.js';
-import { confirm } from './terminal.js';
+import { type ProbeFlags, probeSettings } from './probe-flags.js';
+import type { ProgressDisplay } from './progress.js';
+import { canAsk, confirm } from './terminal.js';
 
 export function askConsent(request: ConsentRequest, signal: AbortSignal): Promise<boolean> {
   const { name, client, location, transport, source, cwd, variables, values, files, headers, confinement, installs } =
@@ -22,4 +24,22 @@ export function askConsent(request: ConsentRequest, signal: AbortSignal): Promis
   process.stderr.write(`\n${lines.map(reveal).join('\n')}\n`);
   if (installs) return confirm('Install and start it in the sandbox?', signal);
   return confirm(transport === 'stdio' ? 'Start it?' : 'Contact it?', signal);
+}
+
+/** Consent to start a server is not consent to call its tools, so the probe asks again, with its plan. */
+export function probeRequest(
+  probe: ProbeFlags,
+  flags: { yes?: boolean },
+  progress: ProgressDisplay,
+  signal: AbortSignal,
+): ProbeRequest {
+  async function ask(plan: string[]): Promise<boolean> {
+    process.stderr.write(`${plan.join('\n')}\n`);
+    return canAsk() && confirm('Call these tools?', signal);
+  }
+  return {
+    ...probeSettings(probe),
+    confirmCalls: flags.yes ? undefined : (plan) => progress.whilePaused(() => ask(plan)),
+    onProgress: (server) => progress.update({ ...server, phase: 'probing' }),
+  };
 }

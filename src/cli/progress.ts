@@ -12,6 +12,8 @@ export interface ProgressDisplay {
   update(progress: DisplayedProgress): void;
   /** Writes a message above the display. */
   say(message: string): void;
+  /** Draws nothing while a question is open. */
+  whilePaused<T>(ask: () => Promise<T>): Promise<T>;
   stop(): void;
 }
 
@@ -20,6 +22,7 @@ export function showProgress(): ProgressDisplay {
   const { stderr } = process;
   const working = new Map<number, DisplayedProgress & { since: number }>();
   let [done, total, drawn, frame] = [0, 0, 0, 0];
+  let isPaused = false;
   let timer: NodeJS.Timeout | undefined;
 
   function erase(): void {
@@ -29,7 +32,7 @@ export function showProgress(): ProgressDisplay {
 
   function draw(): void {
     erase();
-    if (done === total) return;
+    if (isPaused || done === total) return;
     const spinner = FRAMES[frame++ % FRAMES.length];
     const lines = [...working.values()].slice(0, MOST_LINES).map(({ name, phase, detail, since }) => {
       const seconds = Math.floor((Date.now() - since) / 1000);
@@ -56,6 +59,13 @@ export function showProgress(): ProgressDisplay {
     say(message) {
       erase();
       stderr.write(`${message}\n`);
+    },
+    whilePaused(ask) {
+      isPaused = true;
+      erase();
+      return ask().finally(() => {
+        isPaused = false;
+      });
     },
     stop() {
       clearInterval(timer);

@@ -10,10 +10,11 @@ import { reveal } from '../base/reveal.js';
 import { packageTargetOf } from '../inputs/packages/target.js';
 import type { Report } from '../model/report.js';
 import type { SandboxOptions } from '../model/sandbox.js';
-import { askConsent } from './consent.js';
+import { askConsent, probeRequest } from './consent.js';
 import { addConnectionFlags, addSandboxFlags, type ConnectionFlags, sandboxOptions } from './flags.js';
 import { addNetworkFlags, type GuardFlags, guardOptions, wholeNumber } from './guard-flags.js';
 import { addLoginFlags, type LoginFlags, loginClient } from './login-flags.js';
+import type { ProbeFlags } from './probe-flags.js';
 import { showProgress } from './progress.js';
 import { canAsk, untilInterrupted } from './terminal.js';
 
@@ -51,7 +52,7 @@ export function addTargetFlags(command: Command): Command {
   return addNetworkFlags(addSandboxFlags(addLoginFlags(command)));
 }
 
-function toTarget(word: string): Target {
+export function toTarget(word: string): Target {
   const offered = packageTargetOf(word);
   if (offered) return offered;
   if (/^[a-z][a-z\d+.-]+:\/\//i.test(word)) return { url: word };
@@ -112,7 +113,7 @@ interface ProjectFiles extends Pick<AuditOptions, 'config'> {
   lock?: { path: string; enforced: boolean };
 }
 
-function projectFiles(targets: Target[], flags: TargetFlags): ProjectFiles {
+export function projectFiles(targets: Target[], flags: Pick<TargetFlags, 'lock' | 'config'>): ProjectFiles {
   const paths = targets.flatMap((target) => ('path' in target ? target.path : []));
   function find(name: string, flag: string): string | undefined {
     const [first, ...others] = findProjectFiles(name, paths);
@@ -144,9 +145,17 @@ export function filesReadBy({ servers, files = [], applied }: Report): string[] 
   ];
 }
 
+interface CommandLine {
+  words: string[];
+  afterDashes: string[];
+  flags: TargetFlags;
+  /** Given when the servers are to be probed. */
+  probe?: ProbeFlags | undefined;
+}
+
 /** Runs the work with progress, prompts and Ctrl-C in place, and hands its result to `finish` once the screen is clear. */
 export async function withTargets<T>(
-  { words, afterDashes, flags }: { words: string[]; afterDashes: string[]; flags: TargetFlags },
+  { words, afterDashes, flags, probe }: CommandLine,
   work: (targets: Target[], options: Omit<AuditOptions, 'lock'> & ProjectFiles) => Promise<T>,
   finish: (result: T) => Promise<void> | void,
 ): Promise<void> {
@@ -164,7 +173,7 @@ export async function withTargets<T>(
     const result = await work(targets, {
       signal,
       onProgress: progress.update,
-      consent: flags.yes || (canAsk() && ((request) => askConsent(request, signal))),
+      consent: flags.yes || (canAsk() && ((request) => progress.whilePaused(() => askConsent(request, signal)))),
       timeoutMs: flags.timeout * 1000,
       concurrency: flags.concurrency,
       env: afterDashes.length === 0 ? flags.env : undefined,
@@ -175,6 +184,7 @@ export async function withTargets<T>(
       loginClient: client,
       allowAddresses: allowAddresses && [...allowAddresses],
       proxyUrl,
+      probe: probe && probeRequest(probe, flags, progress, signal),
     }).finally(progress.stop);
     await finish(result);
   });

@@ -1,5 +1,5 @@
 import type { Finding } from './report.js';
-import { atLeast, type Severity } from './severity.js';
+import { atLeast, SEVERITIES, type Severity } from './severity.js';
 import { standing } from './summary.js';
 
 /** The worst finding picks a band. The others only move the score within it, so small findings never add up to more. */
@@ -12,15 +12,24 @@ export const SCORE_BANDS: Record<Severity, { floor: number; ceiling: number; wei
 };
 
 /** The weight of further findings that fills a band. */
-export const FULL_BAND = 20;
+const FULL_BAND = 20;
+
+/** Each proven fault counts. Of the findings of any other rule, only the worst does. */
+function counted(findings: readonly Finding[]): Finding[] {
+  const worst = new Map<string | Finding, Finding>();
+  for (const finding of standing(findings)) {
+    const key = finding.origin === 'probe' ? finding : finding.rule;
+    if (atLeast(finding.severity, worst.get(key)?.severity ?? 'info')) worst.set(key, finding);
+  }
+  return [...worst.values()];
+}
 
 export function scoreOf(findings: readonly Finding[]): number {
-  let worst: Severity = 'info';
-  let total = 0;
-  for (const { severity } of standing(findings)) {
-    if (atLeast(severity, worst)) worst = severity;
-    total += SCORE_BANDS[severity].weight;
-  }
+  const all = counted(findings);
+  const worst = SEVERITIES.find((severity) => all.some((finding) => finding.severity === severity)) ?? 'info';
   const { floor, ceiling, weight } = SCORE_BANDS[worst];
-  return Math.round(10 * (floor + (ceiling - floor) * Math.min(1, (total - weight) / FULL_BAND))) / 10;
+  const others = all.reduce((total, { severity }) => total + SCORE_BANDS[severity].weight, -weight);
+  // Proof starts halfway up its band, above the guesses of the same severity.
+  const proof = all.some(({ origin, severity }) => origin === 'probe' && severity === worst) ? 0.5 : 0;
+  return Math.round(10 * (floor + (ceiling - floor) * Math.min(1, proof + Math.max(0, others) / FULL_BAND))) / 10;
 }

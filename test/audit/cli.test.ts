@@ -131,11 +131,20 @@ test('the worst finding leads the score, and more findings never lower it', () =
   const BANDS = { critical: [9, 10], high: [7, 8.9], medium: [4, 6.9], low: [1, 3.9], info: [0, 0] };
   const severity = fc.constantFrom(...SEVERITIES);
   const property = fc.property(fc.array(severity, { minLength: 1, maxLength: 200 }), severity, (found, more) => {
-    const score = (severities) => scoreOf(severities.map((one) => ({ severity: one })));
+    const score = (severities) =>
+      scoreOf(severities.map((one, at) => ({ severity: one, rule: `${at % 7}`, origin: at % 5 ? 'rule' : 'probe' })));
     const [floor, ceiling] = BANDS[SEVERITIES.find((one) => found.includes(one))];
     return score(found) >= floor && score(found) <= ceiling && score([...found, more]) >= score(found);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('many guesses of one rule count once, and less than one proof', () => {
+  const guess = { rule: 'dangerous-parameter', severity: 'medium', origin: 'rule' };
+  const proof = () => ({ rule: 'ssrf', severity: 'medium', origin: 'probe' });
+  expect(scoreOf(Array(14).fill(guess))).toBe(4);
+  expect(scoreOf([guess, { ...guess, rule: 'destructive-tool' }])).toBe(4.1);
+  expect([scoreOf([proof()]), scoreOf([proof(), proof()])]).toEqual([5.5, 5.6]);
 });
 
 describe('the rules', () => {
