@@ -171,6 +171,15 @@ test('a home folder is kept for each name, and a link left in it leads nowhere',
   expect(readdirSync(at('other'))).toEqual(['a']);
 });
 
+test('a folder above the home folder shows the real home, without its credentials', async () => {
+  const { home: above, at, env } = scratchHome({ 'me/notes': '', 'me/.ssh/id': '' });
+  await expectOnly(['cat ~/notes'], ['cat ~/.ssh/id'], {
+    cwd: at('me'),
+    env: { ...env, HOME: at('me') },
+    args: [above],
+  });
+});
+
 test('an interpreter in the home folder starts through links, shims and virtual environments', async (context) => {
   needs(context, 'python');
   const { home, at, env } = scratchHome({
@@ -196,9 +205,10 @@ test('an interpreter in the home folder starts through links, shims and virtual 
 test.each([
   ["fs.readFileSync(os.homedir() + '/my notes/a')", (at) => `add --read "${at('my notes/a')}"`],
   ["fs.writeFileSync(os.homedir() + '/shown/new', '')", (at) => `add --write ${at('shown')}`],
+  ["fs.readFileSync(os.homedir() + '/.ssh/id')", (at) => `Only if you trust it with that, add --read ${at('.ssh/id')}`],
   ['process.exit(1)', () => 'add --read PATH or --write PATH'],
 ])('a server that fails on %s is told the flag', async (script, advice) => {
-  const { home, at, env } = scratchHome({ 'my notes/a': '', 'shown/a': '' });
+  const { home, at, env } = scratchHome({ '.ssh/id': '', 'my notes/a': '', 'shown/a': '' });
   const { code, stderr } = await atalaya(['run', '--read', 'shown', '--', 'node', '-e', script], { cwd: home, env });
   expect([code, stderr.trim().split('\n').at(-1)]).toEqual([1, expect.stringMatching(/It was confined/)]);
   expect(stderr).toContain(advice(at));

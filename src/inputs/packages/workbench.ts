@@ -11,6 +11,7 @@ import { type Mount, OWN_FOLDER } from '../../sandbox/files/mounts.js';
 import { viewOf } from '../../sandbox/files/view.js';
 import type { Settings } from '../../sandbox/packages/settings.js';
 import { type Outcome, outcomeOf } from '../../sandbox/packages/steps.js';
+import { readyHome } from '../../sandbox/store.js';
 import { openDeadNetwork } from './dead-network.js';
 import { plantDecoys, recordsReads } from './decoys.js';
 
@@ -96,12 +97,14 @@ export async function openWorkbench(grants: Grant[], signal: AbortSignal): Promi
     return outcome;
   }
 
-  const watched: Workbench['watched'] = (line, env, more, mounts = []) => ({
-    ...line,
-    ...{ cwd: '/tmp/work', enter: network.enter, flags: network.flags ?? [] },
-    env: { ...minimalEnvironment(), ...OWN_SETTINGS, ...env },
-    mounts: viewOf([...grants, ...more], { keptHome: home, added: [shared, NPMRC, ...mounts] }).mounts,
-  });
+  const watched: Workbench['watched'] = (line, env, more, added = []) => {
+    // On disk, so that what it unpacks there counts towards the limit.
+    const temporary: Mount = { kind: 'write', path: '/tmp', source: mkdtempSync(`${root}/tmp-`) };
+    const { mounts } = viewOf([...grants, ...more], { keptHome: home, added: [shared, NPMRC, temporary, ...added] });
+    readyHome(home, mounts);
+    const variables = { ...minimalEnvironment(), ...OWN_SETTINGS, ...env };
+    return { ...line, mounts, env: variables, cwd: '/tmp/work', enter: network.enter, flags: network.flags ?? [] };
+  };
 
   return {
     folder,

@@ -4,7 +4,17 @@ import { fileURLToPath } from 'node:url';
 import { dataFolder } from '../../base/data-folder.js';
 import { type Grant, REASONS } from './grants.js';
 import { type Access, baseMounts, type Mount, type Mounts } from './mounts.js';
-import { isInSystem, isInside, pathsIn, type Resolved, realOf, resolveLinks, statOf, upFrom } from './paths.js';
+import {
+  homeFolders,
+  isInSystem,
+  isInside,
+  pathsIn,
+  type Resolved,
+  realOf,
+  resolveLinks,
+  statOf,
+  upFrom,
+} from './paths.js';
 import { type Gap, gapAt } from './planted.js';
 import {
   guardedPlacesIn,
@@ -47,6 +57,14 @@ const isInAny = (file: string, folders: string[]): boolean => folders.some((fold
 const isByName = ({ reason }: Grant): boolean => reason === 'named' || reason === 'flag';
 const outermost = (files: string[]): string[] =>
   files.filter((file) => !files.some((other) => other !== file && isInside(file, other)));
+
+/** Who names a folder above the home folder means the real home in it, and not the server's own. */
+function withHomeBelow(grant: Grant): Grant[] {
+  const [home] = homeFolders();
+  return isByName(grant) && isInside(path.dirname(home), realOf(grant.path))
+    ? [grant, { ...grant, path: home }]
+    : [grant];
+}
 
 /** `grants` come widest first, so that a narrower one has the last word. */
 function addGrants(mounts: Mounts, grants: RealGrant[], { hidden, frozen }: Sensitive, discardWrites = false): void {
@@ -101,6 +119,7 @@ export function viewOf(given: Grant[], options: ViewOptions): View {
   const data = realOf(dataFolder());
   const grants = given
     .filter((grant) => existsSync(grant.path))
+    .flatMap(withHomeBelow)
     .map((grant) => ({ ...grant, ...resolveLinks(grant.path) }))
     .filter((grant) => !isInside(grant.real, data) && (isByName(grant) || !isInAny(grant.real, atHome.hidden)))
     .sort((a, b) => a.real.length - b.real.length || REASONS.indexOf(a.reason) - REASONS.indexOf(b.reason));
