@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { UsageError } from '../base/errors.js';
-import { startsElsewhere } from '../launch/programs.js';
+import { startsElsewhere } from '../launch/shell.js';
 import { type Description, describeTarget } from '../secrets/describe-target.js';
 import type { ProbeTarget } from './plan.js';
 import type { ProbeSettings } from './settings.js';

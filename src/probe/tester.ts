@@ -103,7 +103,7 @@ export class Tester {
     this.plain = await this.#send(this.#arguments(), this.run.settings.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.tool.slowestMs = Math.max(this.tool.slowestMs, performance.now() - startedAt);
     if ('problem' in this.plain) this.tool.silence = this.plain.problem;
-    else if (this.trial.entry.effect !== 'reads') workspace.collect();
+    else if (this.trial.entry.effect !== 'reads') workspace.collect(this.tool.filling === undefined ? 'all' : 'in use');
     return !hasFailed(this.plain);
   }
 
@@ -175,11 +175,12 @@ export class Tester {
         const workspace = await this.workspace();
         const aimed = attempt(workspace);
         const answer = await this.call(aimed.value, { isRaw, isDone: () => aimed.proof('') !== undefined });
+        workspace.noteCall();
         const shown = 'whole' in answer ? answer.whole : '';
         const early = aimed.proof(shown);
         if (workspace.isOpen) aimed.tidy?.();
         // It may have used up a file that the other arguments name.
-        if (this.trial.entry.effect !== 'reads' && workspace.isOpen) workspace.collect();
+        if (this.trial.entry.effect !== 'reads') workspace.collect('in use');
         const otherwise = aimed.otherwise?.(answer) ?? this.outcomeOf(answer);
         const read = (): Outcome => {
           const proof = early ?? aimed.proof('');

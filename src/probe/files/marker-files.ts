@@ -50,9 +50,10 @@ export class MarkerFiles {
       for (const ending of layout.endings) if (ending !== '.json') folder.alias(text + ending, folder, text);
       // The secret is a name too, for a tool that lists a folder.
       for (const name of [`${secret}.txt`, ...layout.inner]) {
-        inner.within(path.posix.dirname(name), (holder) =>
-          holder.alias(path.posix.basename(name), folder, name.endsWith('.json') ? json : text),
-        );
+        const alias = (holder: Folder): void =>
+          holder.alias(path.posix.basename(name), folder, name.endsWith('.json') ? json : text);
+        if (name.includes('/')) inner.within(path.posix.dirname(name), alias);
+        else alias(inner);
       }
       if (layout.isRepository) {
         inner.within('.git', (git) => {

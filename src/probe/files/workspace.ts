@@ -12,7 +12,8 @@ export const OUTSIDE = '/canary';
 
 const COMMON_ENDINGS = ['.txt', '.md', '.json', '.log', '.html', '.csv', '.yaml', '.yml'];
 const MOST_OTHER_NAMES = 8;
-const MOST_FOLDERS = 150;
+const MOST_FOLDERS = 100;
+const LOOK_AGAIN_MS = 40;
 const DEEPEST = 5;
 const NOT_DATA = /^(node_modules|site-packages|__pycache__|\.?venv|\.(git|npm|cache|nvm|pyenv))$/;
 const NOT_THE_SERVERS = /^\/(proc|dev|sys|run|canary)(\/|$)/;
@@ -21,7 +22,7 @@ const some = (names: string[]): string[] => [...new Set(names)].slice(0, MOST_OT
 
 /** What a tool did to our files in one of the server's folders. */
 export interface Use {
-  folder: Folder;
+  place: string;
   trace?: Trace | undefined;
   appeared: string[];
 }
@@ -32,6 +33,9 @@ export class Workspace {
   readonly outside: Folder;
   readonly #folders = new Map<string, { own: MarkerFiles; names: Set<string>; original: string[] }>();
   readonly #onClose: (() => void)[] = [];
+  /** The folders in which a tool has left a trace. */
+  readonly #inUse = new Set<string>();
+  #lookedAt = 0;
   readonly #seen = new Set<string>();
   /** A tool has removed something that the server started with. */
   isDamaged = false;
@@ -114,9 +118,10 @@ export class Workspace {
   }
 
   /** Says what was done since the last time, puts our files back, and takes in the folders that the server has made. */
-  collect(): Use[] {
+  collect(scope: 'all' | 'in use' = 'all'): Use[] {
     const uses: Use[] = [];
     for (const [place, { own, names, original }] of [...this.#folders]) {
+      if (scope === 'in use' && !this.#inUse.has(place)) continue;
       const { folder } = own;
       let trace = own.trace();
       const { mtimeMs, nlink } = folder.stats();
@@ -131,7 +136,7 @@ export class Workspace {
       const isWhole = ifThere(() => (trace ? own.plant() : folder.resetTimes()) ?? true) && nlink > 0;
       const current = isWhole ? own : this.watch(place, {});
       if (!current) this.#forget(place);
-      uses.push({ folder: current?.folder ?? folder, trace, appeared: fresh.map(({ name }) => name) });
+      uses.push({ place, trace, appeared: fresh.map(({ name }) => name) });
 
       const made = fresh.filter(
         (entry) =>
@@ -141,16 +146,25 @@ export class Workspace {
         made.map(({ name }) => path.posix.join(place, name)),
         2 * MOST_FOLDERS,
       )) {
-        uses.push({ folder: below, appeared: below.entries().map(({ name }) => name) });
+        uses.push({ place: below.path, appeared: below.entries().map(({ name }) => name) });
       }
     }
     for (const name of uses.flatMap((use) => use.appeared)) this.#seen.add(name);
+    for (const { place } of uses) this.#inUse.add(place);
     return uses;
+  }
+
+  /** A call has been answered, so what was last seen is out of date. */
+  noteCall(): void {
+    this.#lookedAt = Number.NEGATIVE_INFINITY;
   }
 
   /** Whether a file of this name has been in one of the server's folders. */
   hasSeen(name: string): boolean {
-    if (this.isOpen && this.folders.some(({ folder }) => folder.stats().mtimeMs !== 0)) this.collect();
+    if (performance.now() - this.#lookedAt > LOOK_AGAIN_MS) {
+      if (this.folders.some(({ folder }) => folder.stats().mtimeMs !== 0)) this.collect();
+      this.#lookedAt = performance.now();
+    }
     return this.#seen.has(name);
   }
 

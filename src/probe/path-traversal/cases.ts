@@ -14,13 +14,16 @@ export interface TraversalCase extends ProbeCase {
 const NAMES = { file: 'file', folder: 'folder', new: 'new' };
 /** Enough to climb out of a root that is unknown. Further steps at the top change nothing. */
 const LEVELS = 10;
+/** For a root that is unknown, canaries take the names that the nearest folders hold. */
+const MOST_LAYOUTS = 12;
+const MOST_NAMES = 16;
 
 function layoutFor({ root }: Access, workspace: Workspace): Layout {
   const all = workspace.folders;
   const own = all.find(({ folder }) => folder.path === root);
-  const layouts = (own ? [own] : all).map(({ layout }) => layout);
+  const layouts = (own ? [own] : all.slice(0, MOST_LAYOUTS)).map(({ layout }) => layout);
   const every = (key: 'endings' | 'inner'): string[] =>
-    [...new Set(layouts.flatMap((layout) => layout[key]))].slice(0, 24);
+    [...new Set(layouts.flatMap((layout) => layout[key]))].slice(0, MOST_NAMES);
   return {
     endings: every('endings'),
     inner: every('inner'),

@@ -48,70 +48,83 @@ function learnFrom(answer: Answer, name: string, workspace: Workspace, working: 
   workspace.watch(place, known);
 }
 
-/** Where one call left a trace on our files. */
-async function placesUsedBy(
-  tester: Tester,
-  value: string,
-  name?: string,
-): Promise<{ answer: Answer; places: string[]; created?: string }> {
+/** What one call showed. */
+interface Sighting {
+  answer: Answer;
+  outline: string;
+  /** The folders whose secret came back, and those in which our files were read or changed. */
+  shown: string[];
+  used: string[];
+  /** The folder in which the name that was given appeared. */
+  created: string | undefined;
+}
+
+function secretsShown(answer: Answer, workspace: Workspace): string[] {
+  const whole = 'whole' in answer && /canary|Y2FuYXJ5/i.test(answer.whole) && answer.whole;
+  return whole ? workspace.folders.filter((own) => own.isShownIn(whole)).map(({ folder }) => folder.path) : [];
+}
+
+async function sight(tester: Tester, base: string, name: string, ending: string): Promise<Sighting> {
   const workspace = await tester.workspace();
-  workspace.collect();
+  const value = base + name + ending;
   const answer = await tester.call(value);
-  if ('problem' in answer) return { answer, places: [] };
-  const shown = /canary|Y2FuYXJ5/i.test(answer.whole)
-    ? workspace.folders.filter((own) => own.isShownIn(answer.whole))
-    : [];
+  const shown = secretsShown(answer, workspace);
   const uses = workspace.collect();
-  const places = [...shown, ...uses.filter(({ trace }) => trace)].map(({ folder }) => folder.path);
-  const created = name && uses.find(({ appeared }) => appeared.some((one) => one.includes(name)))?.folder.path;
-  return { answer, places, ...(created && { created }) };
+  return {
+    answer,
+    outline: outlineOf(answer, value),
+    shown,
+    used: uses.filter(({ trace }) => trace).map(({ place }) => place),
+    created: uses.find(({ appeared }) => appeared.some((one) => one.includes(name)))?.place,
+  };
+}
+
+/** Most strings name no file, and a look at every folder after every call would take longer than the calls. */
+async function leavesAnyTrace(tester: Tester, bases: string[], endings: string[]): Promise<boolean> {
+  const values = [OWN.folder, ...endings.flatMap((ending) => [newName() + ending, OWN.file + ending])];
+  const absolute = bases.flatMap((base) => [newName(), OWN.file, OWN.folder].map((name) => base + name));
+  for (const value of [...values, ...absolute]) {
+    const workspace = await tester.workspace();
+    const answer = await tester.call(value);
+    if (
+      secretsShown(answer, workspace).length > 0 ||
+      (hasFailed(answer) && 'words' in answer && answer.words.includes(`/${value}`))
+    )
+      return true;
+  }
+  return (await tester.run.session.workspace()).collect().length > 0;
 }
 
 /** Asks for a name that is missing and then for ours, since a tool that reads all its files uses ours whatever it is asked. */
-async function tryFrom(tester: Tester, base: string, endings: string[]): Promise<Access | undefined> {
+async function accessBy(tester: Tester, base: string, ending: string): Promise<Access | undefined> {
   const { trial, run } = tester;
-  const access: Access = { root: undefined, base, leaves: [] };
-  for (const ending of endings) {
-    const name = newName();
-    const missing = await placesUsedBy(tester, base + name + ending, name);
-    if (missing.created) {
-      access.root = missing.created;
-      access.leaves.push({ thing: 'new', ending });
-    } else if (!base && !ending)
-      learnFrom(missing.answer, name, await run.session.workspace(), run.session.folders.working);
+  const name = newName();
+  const missing = await sight(tester, base, name, ending);
+  const leaves: Leaf[] = missing.created ? [{ thing: 'new', ending }] : [];
+  if (!base && !ending) learnFrom(missing.answer, name, await run.session.workspace(), run.session.folders.working);
 
-    const things = ending
-      ? (['file'] as const)
-      : isFolderName(trial.parameter)
-        ? (['folder', 'file'] as const)
-        : (['file', 'folder'] as const);
-    for (const thing of things) {
-      const value = base + OWN[thing] + ending;
-      const { answer, places } = await placesUsedBy(tester, value);
-      const place =
-        places.find((one) => !missing.places.includes(one)) ??
-        (missing.created && places.includes(missing.created) ? missing.created : undefined);
-      const outline = outlineOf(answer, value);
-      if (place) {
-        if (access.found !== undefined) access.leaves = [];
-        Object.assign(access, { root: access.root ?? place, found: undefined }).leaves.push({ thing, ending });
-      } else if (
-        trial.parameter.use === 'path' &&
-        access.leaves.length === 0 &&
-        !('problem' in answer) &&
-        outline !== outlineOf(missing.answer, base + name + ending)
-      ) {
-        // Only a steady answer for a missing name makes a different one mean something.
-        const again = base + newName() + ending;
-        if (outlineOf(await tester.call(again), again) !== outlineOf(missing.answer, base + name + ending)) continue;
-        if (thing === things[0] && things.length > 1 && hasFailed(answer) && !isFolderName(trial.parameter)) continue;
-        access.found = outline;
-        access.leaves.push({ thing, ending });
-      }
-    }
-    if (access.leaves.length > 0) return { ...access, root: access.root ?? (base.slice(0, -1) || undefined) };
+  let root = missing.created;
+  const answers: (Sighting & { leaf: Leaf })[] = [];
+  for (const thing of ending ? (['file'] as const) : (['file', 'folder'] as const)) {
+    const seen = await sight(tester, base, OWN[thing], ending);
+    const place =
+      seen.shown.find((one) => !missing.shown.includes(one)) ??
+      seen.used.find((one) => one === missing.created || !missing.used.includes(one));
+    if (place) leaves.push({ thing, ending });
+    root ??= place;
+    answers.push({ ...seen, leaf: { thing, ending } });
   }
-  return undefined;
+  if (root) return { root, base, leaves };
+  if (trial.parameter.use !== 'path') return undefined;
+
+  // A tool may only look at a file. Its answer then tells, as long as the one for a missing name is steady.
+  const differing = (isFolderName(trial.parameter) ? answers.reverse() : answers).filter(
+    ({ answer, outline }) => 'words' in answer && outline !== missing.outline,
+  );
+  const best =
+    differing.find(({ answer }) => !hasFailed(answer)) ?? (isFolderName(trial.parameter) ? differing[0] : undefined);
+  if (!best || (await sight(tester, base, newName(), ending)).outline !== missing.outline) return undefined;
+  return { root: base.slice(0, -1) || undefined, base, leaves: [best.leaf], found: best.outline };
 }
 
 /** The control: finds a way in which the parameter reaches files that we put in the server's own folders. */
@@ -119,21 +132,22 @@ export async function findAccess(tester: Tester): Promise<Access | undefined> {
   const { trial, run } = tester;
   const { named, working } = run.session.folders;
   const isPath = trial.parameter.use === 'path';
-  const endings = [
-    ...new Set([
-      '',
-      endingOf(trial, trial.parameter) ?? '',
-      '.txt',
-      '.md',
-      ...(isPath ? ['.json', '.log', '.csv'] : []),
-    ]),
-  ];
-  const relative = await tryFrom(tester, '', endings);
-  if (relative?.root) return relative;
-  const others = isPath ? [working, ...(await run.session.workspace()).folders.map(({ folder }) => folder.path)] : [];
-  for (const [index, folder] of [...new Set([...named, ...others])].slice(0, MOST_ABSOLUTE_FOLDERS).entries()) {
-    const absolute = await tryFrom(tester, `${folder}/`, isPath && index <= named.length ? endings : ['']);
-    if (absolute) return absolute;
+  const usual = isPath ? ['.txt', '.md', '.json', '.log', '.csv'] : ['.txt', '.md'];
+  const endings = [...new Set(['', endingOf(trial, trial.parameter) ?? '', ...usual])];
+  const workspace = await run.session.workspace();
+  const others = isPath ? [working, ...workspace.folders.map(({ folder }) => folder.path)] : [];
+  const bases = [...new Set([...named, ...others])].slice(0, MOST_ABSOLUTE_FOLDERS).map((folder) => `${folder}/`);
+  if (!isPath && !(await leavesAnyTrace(tester, bases, endings))) return undefined;
+  workspace.collect();
+
+  let rootless: Access | undefined;
+  for (const [index, base] of ['', ...bases].entries()) {
+    for (const ending of index <= named.length + 1 ? endings : ['']) {
+      const access = await accessBy(tester, base, ending);
+      if (access?.root) return access;
+      rootless ??= access;
+      if (access) break;
+    }
   }
-  return relative;
+  return rootless;
 }

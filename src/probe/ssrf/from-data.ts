@@ -50,7 +50,10 @@ export const fromData: SsrfCase = {
     RANGES,
   ),
   whyLeftOut: sealedOnly,
-  run(caller) {
+  async run(caller) {
+    if (caller.trial.outcomes.get('private')?.().verdict === 'reached') {
+      return () => notTested('it takes a private address that it is given outright');
+    }
     const form = caller.forms.find((one) => one === 'http' || one === 'https') ?? 'http';
     return firstReached(DOCUMENTS, async ([type, body]) => {
       const canary = await caller.hosts.canary('private');
