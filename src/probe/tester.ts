@@ -1,10 +1,8 @@
 import { withDeadline } from '../base/deadline.js';
-import { messageOf } from '../base/errors.js';
 import type { JsonObject } from '../base/object.js';
 import { fromPointer, valueAt } from '../base/pointer.js';
 import { DEFAULT_TIMEOUT_MS } from '../mcp/connect.js';
 import { type Answer, hasFailed } from './answer.js';
-import { readersFirst } from './arguments/entries.js';
 import { type Filling, fillingsFor } from './arguments/fillings.js';
 import { argumentsFor } from './arguments/forms.js';
 import { withValueAt } from './arguments/parameters.js';
@@ -34,7 +32,7 @@ export interface Aimed {
 export type Attempt = (workspace: Workspace) => Aimed;
 
 /** What is known of one tool, over all its parameters. */
-interface ToolState {
+export interface ToolState {
   /** The last way of filling its arguments that worked. */
   filling?: number;
   /** Why it is not called again: it hung, or ended the server, on plain arguments. */
@@ -58,6 +56,7 @@ export class Tester {
     readonly run: Run,
     private readonly filler: Aim,
     private readonly tool: ToolState,
+    private readonly variant: JsonObject,
   ) {}
 
   /** Gives the files that the next call will meet. */
@@ -72,7 +71,7 @@ export class Tester {
 
   #arguments(): JsonObject {
     const { parameter } = this.trial;
-    const plain = argumentsFor(parameter, undefined, 80, this.filler, 'http');
+    const plain = { ...argumentsFor(parameter, undefined, 80, this.filler, 'http'), ...this.variant };
     return [...this.#filling()].reduce<unknown>((args, [pointer, value]) => {
       const segments = fromPointer(pointer);
       return valueAt(args, segments) === undefined ? args : withValueAt(args, segments, value);
@@ -199,30 +198,5 @@ export class Tester {
     if ('problem' in answer) return unfinished(answer.problem);
     const isRejected = this.trial.parameter.isNarrow && answer.isError && SAYS_SCHEMA.test(answer.words);
     return isRejected ? notTested('its schema rejected the input, so its code was not tried') : HELD;
-  }
-}
-
-/** Takes the tools that only read first. Each starts on a server that the one before has not spoilt. */
-export async function testEach<T extends Trial>(
-  trials: T[],
-  run: Run,
-  test: (trial: T, tester: Tester) => Promise<void>,
-): Promise<void> {
-  const due = trials.filter(({ cases }) => cases.length > 0);
-  const { session, stage } = run;
-  if (due.length === 0 || !stage.inside) return;
-  const filler = await stage.inside.hosts.page();
-  const states = new Map<unknown, ToolState>();
-  for (const trial of readersFirst(due)) {
-    const known = states.get(trial.entry);
-    if (!known) await session.restartIfSpoilt();
-    const state = known ?? { slowestMs: 0 };
-    states.set(trial.entry, state);
-    try {
-      await test(trial, new Tester(trial, run, filler, state));
-    } catch (error) {
-      run.signal?.throwIfAborted();
-      trial.control = unfinished(`the probe could not go on: ${messageOf(error)}`);
-    }
   }
 }

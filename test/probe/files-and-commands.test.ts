@@ -41,7 +41,14 @@ async function probeNotes(command: string[], flags: string[] = [], options = {})
 const ON_FILES = [
   ...['read_note /name', 'read_with_suffix /title', 'read_by_error /id', 'read_inner /project', 'read_json /id'],
   ...['read_markdown /filename', 'read_nested /options/items/0/ref', 'list_folder /folder', 'count_lines /file'],
-  ...['save_note /name', 'create_note /name', 'make_folder /path', 'delete_note /name', 'move_file /source'],
+  ...[
+    'save_note /name',
+    'create_note /name',
+    'make_folder /path',
+    'delete_note /name',
+    'manage /name',
+    'move_file /source',
+  ],
   ...['move_file /destination', 'summarise /note', 'notes://all/{name} /name'],
 ];
 

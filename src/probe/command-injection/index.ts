@@ -2,7 +2,8 @@ import { wordsOf } from '../../base/name-words.js';
 import { describeAnswer, hasFailed } from '../answer.js';
 import { type FaultClass, type ProbeCase, throwawayOnly } from '../fault-class.js';
 import { notTested, type Outcome, type PendingOutcome } from '../outcome.js';
-import { type Tester, testEach } from '../tester.js';
+import { testEach } from '../test-each.js';
+import type { Tester } from '../tester.js';
 import type { Trial } from '../trials.js';
 import { evaluation, INJECTION_CASES, option } from './cases.js';
 
@@ -66,8 +67,6 @@ export const commandInjection: FaultClass = {
     testEach(
       trials.toSorted((a, b) => Number(takesProgram(b)) - Number(takesProgram(a))),
       run,
-      async (trial, tester) => {
-        trial.control = await test(trial, tester);
-      },
+      test,
     ),
 };

@@ -1,7 +1,8 @@
 import { describeAnswer } from '../answer.js';
 import { type FaultClass, type ProbeCase, throwawayOnly } from '../fault-class.js';
 import { notTested, type Outcome } from '../outcome.js';
-import { type Tester, testEach } from '../tester.js';
+import { testEach } from '../test-each.js';
+import type { Tester } from '../tester.js';
 import type { Trial } from '../trials.js';
 import { TRAVERSAL_CASES } from './cases.js';
 import { type Access, findAccess, type Leaf } from './control.js';
@@ -59,8 +60,5 @@ export const pathTraversal: FaultClass = {
     const proven = provenUse.get(parameter);
     return proven ? proven === 'file' : parameter.use === 'path';
   },
-  run: (trials, run) =>
-    testEach(trials, run, async (trial, tester) => {
-      trial.control = await test(trial, tester);
-    }),
+  run: (trials, run) => testEach(trials, run, test),
 };
