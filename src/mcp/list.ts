@@ -65,7 +65,7 @@ export async function listCatalog(connection: Connection, options: ListOptions =
       const mayLackIt = !announced.includes(list) || codeOf(error) === METHOD_NOT_FOUND;
       if (!mayLackIt || lists[list].length > 0 || error instanceof RangeError) {
         errors.push(signal.aborted ? signal.reason : `${method}: ${causeOf(error)}`);
-      } else if (signal.aborted) {
+      } else if (signal.aborted && !(stop.aborted && errors.length > 0)) {
         const when = stop.aborted ? 'before the connection ended' : `within ${UNANNOUNCED_WAIT_SECONDS} s`;
         notes.add(`${method} was not read: the server does not announce it, and did not answer it ${when}`);
       }

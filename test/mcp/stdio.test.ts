@@ -88,7 +88,7 @@ describe('a fault gives one line and exit code 3', () => {
     [
       'a crash',
       { faults: { initialize: 'crash' }, stderr: 'no database' },
-      /exited with code 7 \(stderr: no database\)/,
+      /exited with code 7\b.*\(stderr: no database\)/,
     ],
     ['logs on stdout', { stdout: 'Listening…' }, /writes logs to stdout.*Listening…/],
     ['a cursor that never ends', { endless: true, pageSize: 1 }, /limit of 1,000 pages/],
@@ -113,7 +113,7 @@ describe('a fault gives one line and exit code 3', () => {
     const fake = scripted({ tools: [HONEST], ...script });
     const { code, stdout, stderr } = await atalaya(['audit', '--', ...fake.words]);
     expect({ code, stderr }).toEqual({ code: 3, stderr: '' });
-    expect(stdout.trim().split('\n')).toEqual([expect.stringMatching(cause)]);
+    expect(stdout.trim().split('\n')).toEqual([expect.stringMatching(/^lock: none/), expect.stringMatching(cause)]);
     expect(fake.starts()[0].pids.filter(isRunning)).toEqual([]);
   });
 
@@ -133,12 +133,16 @@ describe('a fault gives one line and exit code 3', () => {
 
   test('what was read before the fault is still judged', async () => {
     const { code, server } = await auditScript({ tools: [POISONED], prompts: [], faults: { 'prompts/list': 'crash' } });
-    expect({ code, ...server }).toMatchObject({ code: 1, status: 'incomplete', problem: 'it exited with code 7' });
+    expect({ code, ...server }).toMatchObject({
+      code: 1,
+      status: 'incomplete',
+      problem: expect.stringMatching(/^it exited with code 7\b/),
+    });
     expect(attacksOf(server)).not.toEqual([]);
   });
 });
 
-describe('no process is left behind', () => {
+describe.each([[[]], [['--no-sandbox']]])('with %j, no process is left behind', (flags) => {
   // Only Linux lets us find a process that has left its group.
   const children = [{ stdio: 'inherit' }, { stdio: 'ignore', detached: process.platform === 'linux' }];
   const stubborn = { stubborn: true, children, tools: [HONEST] };
@@ -151,7 +155,7 @@ describe('no process is left behind', () => {
     ['a crash', { initialize: 'crash' }, 3],
   ])('after %s', async (_, faults, code) => {
     const fake = scripted({ ...stubborn, faults });
-    expect((await atalaya(['audit', '--', ...fake.words])).code).toBe(code);
+    expect((await atalaya(['audit', ...flags, '--', ...fake.words])).code).toBe(code);
     await allEnded(fake);
   });
 
@@ -161,7 +165,7 @@ describe('no process is left behind', () => {
     ['SIGKILL', [{ stdio: 'ignore' }], null],
   ])('after %s', async (signal, ownChildren, code) => {
     const fake = scripted({ ...stubborn, children: ownChildren, faults: { initialize: 'silence' } });
-    const run = startAtalaya(['audit', '--', ...fake.words]);
+    const run = startAtalaya(['audit', ...flags, '--', ...fake.words]);
     await started(fake);
     run.child.kill(signal);
     expect(await run.done).toMatchObject({ code, stdout: '' });
@@ -171,7 +175,7 @@ describe('no process is left behind', () => {
   test("after the library's signal aborts", async () => {
     const fake = scripted({ ...stubborn, faults: { initialize: 'silence' } });
     const cancel = new AbortController();
-    const report = audit([fake.target], { signal: cancel.signal });
+    const report = audit([fake.target], { signal: cancel.signal, sandbox: flags.length === 0 });
     await started(fake);
     cancel.abort(new Error('enough'));
     await expect(report).rejects.toThrow('enough');

@@ -43,7 +43,9 @@ export function createNamer(configs: readonly Config[]): (entry: Entry) => strin
     const own = entry.server.name.replace(/[$%{}\p{C}]/gu, '_') || 'server';
     for (let count = 0; ; count++) {
       const name = count === 0 ? own : `${own}-${entry.server.client}${count > 1 ? `-${count}` : ''}`;
-      if ((owners.get(name) ?? read(fileOf('name', name))?.toString() ?? identity) !== identity) continue;
+      // An entry gets its own name back, with its pins and its home, also after the user has edited it.
+      const [recorded = identity, holder] = read(fileOf('name', name))?.toString().split(' ') ?? [];
+      if ((owners.get(name) ?? (holder === entry.id ? identity : recorded)) !== identity) continue;
       owners.set(name, identity);
       return name;
     }
@@ -60,7 +62,11 @@ export async function remember(wrapped: Entry, wrappedText: string, undo: Edit[]
   const sealed = Buffer.concat([iv, cipher.update(JSON.stringify(undo)), cipher.final(), cipher.getAuthTag()]);
   await mkdir(path.dirname(fileOf('undo', wrapped.id)), PRIVATE_FOLDER);
   await writeWhole(fileOf('undo', wrapped.id), sealed, PRIVATE_FILE);
-  await writeWhole(fileOf('name', wrapped.server.protection?.name ?? ''), identityOf(wrapped), PRIVATE_FILE);
+  await writeWhole(
+    fileOf('name', wrapped.server.protection?.name ?? ''),
+    `${identityOf(wrapped)} ${wrapped.id}`,
+    PRIVATE_FILE,
+  );
 }
 
 /** Undefined when the entry's text is no longer what `protect` wrote. */

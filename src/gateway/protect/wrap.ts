@@ -1,5 +1,4 @@
 // The edit that puts `run` before one entry's server.
-import path from 'node:path';
 import { loadTarget } from '../../inputs/clients/load.js';
 import { COMMAND_KEYS, URL_KEYS } from '../../inputs/clients/sections.js';
 import { member, says } from '../../inputs/clients/syntax/node.js';
@@ -11,6 +10,8 @@ import { dialectOf, ENV_KEYS, TYPE_KEYS } from './dialects.js';
 import { CannotEdit, type Data, type Editor, UNUSUAL } from './editor.js';
 import { type NamedValue, namedArguments, routesNamedBy } from './routes.js';
 
+/** Homebrew deletes a version's own folder with each upgrade. */
+const NODE = process.execPath.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, '/opt/$1/');
 const URL_VARIABLE = 'ATALAYA_URL';
 const HEADER_KEYS = ['headers', 'http_headers', 'env_http_headers', 'bearer_token_env_var', 'requestOptions'];
 /** With these, the client does something for the connection that `run` would not know of. */
@@ -127,7 +128,7 @@ function wrapUrl(editor: Editor, { server, written }: Entry, start: string[]): s
 
 /** Gives the command line that the entry must then have. Both paths are absolute, since desktop clients lack the shell's PATH. */
 export async function wrapEntry(editor: Editor, entry: Entry, name: string, lookUpNames: boolean): Promise<string[]> {
-  const start = [process.execPath, path.resolve(OWN_SCRIPT), 'run', '--name', name];
+  const start = [NODE, OWN_SCRIPT, 'run', '--name', name];
   if (entry.server.transport !== 'stdio') return wrapUrl(editor, entry, start);
   const own = entry.written.argv.map(({ text }) => text);
   const wrapper = [...start, ...(await flagsForCommand(entry, lookUpNames)), '--'];

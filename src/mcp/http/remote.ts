@@ -5,12 +5,13 @@ import { isObject, type JsonObject } from '../../base/object.js';
 import { valueAt } from '../../base/pointer.js';
 import { describeFailure } from '../../guard/failure.js';
 import type { UrlTarget } from '../../model/target.js';
-import { eventsOf, isEventStream, type StreamPosition, textOf, whyNoEndpoint } from './bodies.js';
+import { isEventStream, textOf, whyNoEndpoint } from './bodies.js';
 import { paramHeaders, routingHeaders, versionOf } from './headers.js';
 import type { LoginOptions } from './login.js';
 import { type Endpoint, openEndpoint } from './remote-endpoint.js';
 import { Inbox, messagesIn } from './remote-inbox.js';
 import { openSse } from './remote-sse.js';
+import { listen, type OpenStream, readAnswers } from './remote-streams.js';
 
 /** A two-way channel of JSON-RPC texts. It changes no message, and answers a request that fails with an error. */
 export interface Remote {
@@ -25,8 +26,6 @@ const MOST_UNDER_WAY = 1_000;
 /** Separate requests can overtake each other, so the next message waits this long for a notification's receipt. */
 const RECEIPT_MS = 2_000;
 const GOODBYE_MS = 1_000;
-const RETRY_MS = { usual: 1_000, least: 50, most: 30_000 };
-const MOST_IDLE_RESUMPTIONS = 3;
 const INITIALIZED = '{"jsonrpc":"2.0","method":"notifications/initialized"}';
 
 interface Outgoing {
@@ -180,9 +179,9 @@ class Channel implements Remote {
       return this.#inbox.fail(ids, isRpcError ? (answer?.error as JsonObject) : String(whyNoEndpoint(response)));
     }
     if (message.method === 'initialize') this.#session = response.headers.get('mcp-session-id') ?? undefined;
-    if (message.method === 'notifications/initialized' && !this.#sseUrl) void this.#listen();
+    if (message.method === 'notifications/initialized' && !this.#sseUrl) this.#listen();
     if (ids.length === 0 || this.#sseUrl) return void (await textOf(response));
-    if (isEventStream(response)) await this.#readAnswers(response, outgoing);
+    if (isEventStream(response)) await readAnswers(response, outgoing, this.#inbox, this.#streamOpener(false));
     else await this.#inbox.receive(await textOf(response));
     // After a 202, some servers answer on the stream that we listen to.
     if (response.status !== 202) await this.#inbox.fail(ids, whyNoEndpoint(response) ?? 'it ended without an answer');
@@ -211,61 +210,20 @@ class Channel implements Remote {
     await this.#handshake;
   }
 
-  #openStream({ lastEventId }: StreamPosition, signal: AbortSignal, isBackground: boolean): Promise<Response> {
-    const resumption: Record<string, string> = lastEventId ? { 'last-event-id': lastEventId } : {};
-    const headers = { accept: 'text/event-stream', ...this.#sessionHeaders(), ...resumption };
-    return this.#endpoint.request({ method: 'GET', headers, signal, isBackground });
+  #streamOpener(isBackground: boolean): OpenStream {
+    return ({ lastEventId }, signal) => {
+      const resumption: Record<string, string> = lastEventId ? { 'last-event-id': lastEventId } : {};
+      const headers = { accept: 'text/event-stream', ...this.#sessionHeaders(), ...resumption };
+      return this.#endpoint.request({ method: 'GET', headers, signal, isBackground });
+    };
   }
 
-  async #relayEvents(response: Response, position: StreamPosition, isDone?: () => boolean): Promise<void> {
-    for await (const { event = 'message', data } of eventsOf(response, position)) {
-      if (event === 'message') await this.#inbox.receive(data);
-      if (isDone?.()) return;
-    }
-  }
-
-  /** A server may cut a stream that has event IDs, and expect us to come back for the rest. */
-  async #readAnswers(first: Response, { ids, abort: { signal } }: Outgoing): Promise<void> {
-    const position: StreamPosition = {};
-    const isDone = (): boolean => !ids.some((id) => this.#inbox.isWaiting(id));
-    for (let response = first, idle = 0; response.ok && idle < MOST_IDLE_RESUMPTIONS; ) {
-      const before = position.lastEventId;
-      await this.#relayEvents(response, position, isDone).catch((error) => {
-        if (!position.lastEventId || error instanceof RangeError) throw error;
-      });
-      if (isDone() || !position.lastEventId) return;
-      idle = position.lastEventId === before && position.retryMs === undefined ? idle + 1 : 0;
-      await pause(position, 0, signal);
-      response = await this.#openStream(position, signal, false);
-    }
-  }
-
-  /** Keeps a stream open for what the server says unasked, unless it has none. */
-  async #listen(): Promise<void> {
+  #listen(): void {
+    if (this.#closing.signal.aborted) return;
     this.#listening.abort();
     this.#listening = new AbortController();
-    const { signal } = this.#listening;
-    const position: StreamPosition = {};
-    for (let failures = 0; !signal.aborted && !this.#closing.signal.aborted; failures++) {
-      try {
-        const response = await this.#openStream(position, signal, true);
-        if (response.ok && isEventStream(response)) {
-          failures = 0;
-          await this.#relayEvents(response, position);
-        } else {
-          await response.body?.cancel();
-          if (response.status < 500 && response.status !== 409 && response.status !== 429) return;
-        }
-      } catch {
-        // Requests report their own failures, and this stream comes back with the network or the login.
-      }
-      await pause(position, failures, signal).catch(() => {});
-    }
+    void listen(this.#inbox, this.#streamOpener(true), this.#listening.signal);
   }
-}
-
-function pause({ retryMs = RETRY_MS.usual }: StreamPosition, failures: number, signal: AbortSignal): Promise<void> {
-  return sleep(Math.min(Math.max(retryMs, RETRY_MS.least) * 2 ** failures, RETRY_MS.most), undefined, { signal });
 }
 
 /** Contacts nobody until the first message. Throws when the target's URL or one of its headers is malformed. */

@@ -213,6 +213,10 @@ test('each server gets its own variables and routes, and a name that no other se
     { runName: 'box', reach: { kind: 'container', variables: ['BOX_TOKEN'], routes: [] } },
     { runName: 'notes-claude-code', reach: { variables: [] } },
   ]);
+  await run(planUndo, first);
+  writeFileSync(first, read(first).replace('"srv"', '"srv2"'));
+  await run(planProtect, first);
+  expect((await surveyServers({ configs: [first] })).servers[0].runName).toBe('notes');
 });
 
 test.for([
