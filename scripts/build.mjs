@@ -11,4 +11,5 @@ cpSync('node_modules/pdfjs-dist/cmaps', 'dist/servers/fetch/cmaps', { recursive:
 if (existsSync('web/vite.config.ts')) {
   runTool('node_modules/vite/bin/vite.js', 'build', '--config', 'web/vite.config.ts', '--logLevel', 'warn');
 }
+await import('./bundle.mjs');
 chmodSync('dist/cli/main.js', 0o755);

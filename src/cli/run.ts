@@ -1,34 +1,21 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
+import { reveal } from '../base/reveal.js';
+import { runCommand } from '../gateway/index.js';
+import { parseRoute } from '../gateway/network/forward.js';
 import type { Ending } from '../launch/server-process.js';
 import type { SandboxOptions } from '../model/sandbox.js';
 import { seal } from '../sandbox/network/index.js';
-import type { GuardFlags } from './guard-flags.js';
-import type { RemoteFlags } from './run-remote.js';
+import { addSandboxFlags, sandboxOptions } from './flags.js';
+import { addGuardFlags, type GuardFlags, guardOptions } from './guard-flags.js';
+import { loginClient } from './login-flags.js';
+import { addRemoteFlags, type RemoteFlags, remoteTargetOf } from './run-remote.js';
+import { refuseCommandWithoutDashes, untilInterrupted } from './terminal.js';
 
-// Sealing takes about as long as loading the gateway, so it starts first and the two overlap.
+// Sealing takes about as long as the rest of the start, so it begins first and the two overlap.
 const sealing = seal();
 sealing.catch(() => {});
-const [
-  { addGuardFlags, guardOptions },
-  { addSandboxFlags, sandboxOptions },
-  { refuseCommandWithoutDashes, untilInterrupted },
-  { loginClient },
-  { addRemoteFlags, remoteTargetOf },
-  { runCommand },
-  { parseRoute },
-  { reveal },
-] = await Promise.all([
-  import('./guard-flags.js'),
-  import('./flags.js'),
-  import('./terminal.js'),
-  import('./login-flags.js'),
-  import('./run-remote.js'),
-  import('../gateway/index.js'),
-  import('../gateway/network/forward.js'),
-  import('../base/reveal.js'),
-]);
 
 interface Flags extends GuardFlags, RemoteFlags, SandboxOptions {
   name?: string;

@@ -66,6 +66,8 @@ function openOwnLog(file: string, warn: GatewayOptions['warn']): (entry: object)
 }
 
 export async function openGateway(target: LiveTarget, options: GatewayOptions): Promise<Gateway> {
+  // The rules load while the sandbox is being made.
+  const relaying = import('./relay/index.js');
   const { lock, config, allowChanges, warn } = options;
   const { name: auditName, secrets } = describeTarget(target);
   const name = gatewayName(target);
@@ -98,8 +100,7 @@ export async function openGateway(target: LiveTarget, options: GatewayOptions): 
       recordRoute(decision);
     },
     async relayTo(server) {
-      // The rules load while the server starts.
-      const { relay } = await import('./relay/index.js');
+      const { relay } = await relaying;
       heldFiles().catch((error) => warn(`held texts that have expired were not deleted: ${messageOf(error)}`));
       await relay(streamPeer(process.stdin, process.stdout), server, approvals, settings);
       process.stdin.destroy();

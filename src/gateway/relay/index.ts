@@ -11,6 +11,7 @@ import { originOf, relayFromServer } from './from-server.js';
 import type { Gate } from './gate.js';
 import type { Peer } from './peer.js';
 import { Pending } from './pending.js';
+import { loadModel } from './screening.js';
 
 /** From protocol version 2026-07-28, a client hears only what it has subscribed to. */
 async function tellOfChanges(parts: Part[], { client, pending }: Gate): Promise<void> {
@@ -35,6 +36,8 @@ export async function relay(client: Peer, server: Peer, approvals: Approvals, se
   const stopWatching = approvals.watch(() => {
     listings.reconsider().then((parts) => tellOfChanges(parts, gate), warnOf);
   });
+  // The server takes longer to start than this takes.
+  loadModel();
   relayFromClient(gate)
     // The client's input is closed under us once the server has ended.
     .catch((error) => codeOf(error) === 'ERR_STREAM_PREMATURE_CLOSE' || warnOf(error))

@@ -82,6 +82,13 @@ function screenTexts(content: JsonObject, tool: string, settings: Settings): Scr
   return rules ? { decision: 'warned', rules } : { decision: 'passed' };
 }
 
+/** The model loads with the first text. A fault in it shows again with the first message, and holds that. */
+export function loadModel(): void {
+  try {
+    screenSync('The server is starting.');
+  } catch {}
+}
+
 /** Judges all the text of one message. A fault of ours holds it. */
 export function screenContent(content: JsonObject, tool: string, settings: Settings): Screened {
   try {
