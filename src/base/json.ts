@@ -52,18 +52,6 @@ function levelsToIndent(root: unknown): number {
   return Infinity;
 }
 
-function indented(value: unknown, levels: number, margin: string): string {
-  if (levels === 0 || typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
-  const isList = Array.isArray(value);
-  const lines = Object.entries(value)
-    .filter(([, member]) => isList || member !== undefined)
-    .map(
-      ([key, member]) => `${isList ? '' : `${JSON.stringify(key)}: `}${indented(member, levels - 1, `${margin}  `)}`,
-    );
-  const body = lines.length > 0 ? `${margin}  ${lines.join(`,${margin}  `)}${margin}` : '';
-  return isList ? `[${body}]` : `{${body}}`;
-}
-
 const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 function withHiddenEscaped(json: string): string {
@@ -73,8 +61,22 @@ function withHiddenEscaped(json: string): string {
 /** Indented JSON that is safe to print, and at most about three times its compact size however deep it is. */
 export function stringifyJson(value: unknown): string {
   const levels = levelsToIndent(value);
-  const text = levels === Infinity ? JSON.stringify(value, null, 2) : indented(value, levels, '\n');
-  return `${withHiddenEscaped(text)}\n`;
+  // Made in pieces, because each step on the whole text would hold another copy of it.
+  const pieces: string[] = [];
+  const add = (part: unknown, levelsLeft: number, margin: string): void => {
+    const isList = Array.isArray(part);
+    const isOpened = levelsLeft > 0 && (isList || isObject(part));
+    const members = isOpened ? Object.entries(part).filter(([, member]) => isList || member !== undefined) : [];
+    for (const [at, [key, member]] of members.entries()) {
+      pieces.push(`${at > 0 ? ',' : isList ? '[' : '{'}${margin}  ${isList ? '' : `${stringifyLine(key)}: `}`);
+      add(member, levelsLeft - 1, `${margin}  `);
+    }
+    if (members.length > 0) pieces.push(margin + (isList ? ']' : '}'));
+    else if (levels !== Infinity) pieces.push(stringifyLine(part ?? null));
+    else pieces.push(withHiddenEscaped(JSON.stringify(part ?? null, null, 2).replaceAll('\n', margin)));
+  };
+  add(value, levels === Infinity ? 2 : levels, '\n');
+  return [...pieces, '\n'].join('');
 }
 
 /** Compact JSON that is safe to print, for a line of a log. It has no newline. */

@@ -12,6 +12,13 @@ test('JSON reads back the same, and leaves raw nothing that a terminal report wo
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
+test('ordinary JSON is indented as JSON.stringify does it', () => {
+  const property = fc.property(fc.jsonValue({ depthSize: 'medium' }), (value) => {
+    expect(stringifyJson(value)).toBe(`${JSON.stringify(value, null, 2)}\n`);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
 test.each([3, 20, 190])('JSON %i levels deep stays in proportion to its content', (levels) => {
   let value = { left: undefined, empty: [], zeros: Array(100_000).fill(0) };
   for (let level = 0; level < levels; level++) value = { in: value };
