@@ -6,10 +6,11 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { CLI, interleaved } from './support/measure.mjs';
+import { CLI, compare, inMilliseconds } from './support/measure.mjs';
 
 const TOOLS = 5_000;
 const AUDITS = 1_000;
+const LOG_LINES = 100_000;
 const ROUNDS = 5;
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -25,7 +26,7 @@ function auditTo(file, ...target) {
   return JSON.parse(readFileSync(file, 'utf8'));
 }
 
-/** Two data folders: one with the lab's report and the large one, and one with a long history. */
+/** Two data folders: one with the lab's report and the large one, and one with a long history and a long log. */
 function prepare(folder) {
   const [few, many] = ['few', 'many'].map((name) => path.join(folder, name, 'history'));
   for (const history of [few, many]) mkdirSync(history, { recursive: true });
@@ -43,12 +44,25 @@ function prepare(folder) {
     const report = { ...lab, createdAt, servers: [{ ...lab.servers[0], name: `server-${at % 50}` }] };
     writeFileSync(path.join(many, `${at}.json`), JSON.stringify(report, null, 2));
   }
+  const entry = (at) => ({
+    time: new Date().toISOString(),
+    server: `server-${at % 9}`,
+    method: 'tools/call',
+    decision: 'passed',
+    subject: 'search',
+  });
+  const gateway = path.join(folder, 'many/.local/share/atalaya/gateway');
+  mkdirSync(gateway, { recursive: true });
+  writeFileSync(
+    path.join(gateway, 'log.jsonl'),
+    Array.from({ length: LOG_LINES }, (_, at) => `${JSON.stringify(entry(at))}\n`).join(''),
+  );
   return large.servers[0].findings.length;
 }
 
 async function startUi(dataFolder, children) {
   const args = [CLI, 'ui', '--no-open', '--port', '0', '--data-dir', dataFolder];
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], env: { HOME: dataFolder } });
   children.push(child);
   const [line] = await once(child.stdout, 'data');
   return new URL(String(line).trim());
@@ -95,22 +109,37 @@ export default async function* measure() {
       await startUi(path.join(folder, 'many'), children),
     ];
     for (const [how, time] of Object.entries({ 'page load': timeLoad, click: timeClick })) {
-      const times = await interleaved(ROUNDS, {
-        lab: () => time(page, few, '/audits/lab', '.rows li'),
-        [`a 5,000-tool report with ${findings} findings`]: () => time(page, few, '/audits/large', '.rows li'),
+      const large = `a 5,000-tool report with ${findings} findings`;
+      const others = {
         'its catalog': () => time(page, few, '/audits/large/catalog', '.rows li'),
         'a history of 1,000 audits': () => time(page, many, '/history', '.audits li'),
         async 'that history after a restart'() {
           const restarted = await startUi(path.join(folder, 'many'), children);
           return time(page, restarted, '/history', '.audits li').finally(() => children.pop().kill());
         },
+      };
+      const { baseline, subject, noise, ...times } = await compare(ROUNDS, {
+        baseline: () => time(page, few, '/audits/lab', '.rows li'),
+        subject: () => time(page, few, '/audits/large', '.rows li'),
+        ...others,
       });
-      const { lab, ...others } = times;
-      for (const [name, milliseconds] of Object.entries(others)) {
-        const detail = `${milliseconds.toFixed(0)} ms against ${lab.toFixed(0)} ms`;
-        yield { name: `${name}, by a ${how}, against the lab's report`, value: milliseconds / lab, atMost: 5, detail };
+      for (const [name, took] of [[large, subject], ...Object.keys(others).map((other) => [other, times[other]])]) {
+        const detail = inMilliseconds({ subject: took, baseline });
+        yield {
+          name: `${name}, by a ${how}, against the lab's report`,
+          value: took / baseline,
+          noise,
+          atMost: 5,
+          detail,
+        };
       }
     }
+    const log = await compare(ROUNDS, {
+      baseline: () => timeClick(page, few, '/protection', '.protection aside'),
+      subject: () => timeClick(page, many, '/protection', '.log li'),
+    });
+    const name = 'the Protection page with a log of 100,000 lines, by a click, against an empty log';
+    yield { name, value: log.value, noise: log.noise, atMost: 5, detail: inMilliseconds(log) };
   } finally {
     await browser.close();
     for (const child of children) child.kill();

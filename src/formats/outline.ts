@@ -1,7 +1,13 @@
 // What the formats for people have in common, so that they cannot tell different stories.
+
+import { groupBy } from '../base/group.js';
 import { clip } from '../base/reveal.js';
 import { LISTS } from '../model/catalog.js';
+import { packageFacts } from '../model/package-facts.js';
+import type { ProbeResult } from '../model/probe.js';
+import { isSsrf, labelOf, summaryOf } from '../model/probe-summary.js';
 import type { Finding, Location, Report, ServerReport } from '../model/report.js';
+import { describeConfinement } from '../model/sandbox.js';
 import { SCORE_BANDS } from '../model/score.js';
 import { atLeast, KINDS, SEVERITIES } from '../model/severity.js';
 import { allFindings, describeCounts, hasGaps, plural, standing } from '../model/summary.js';
@@ -79,14 +85,45 @@ export function gapsOf(report: Report): Gap[] {
 
 export function noticesOf({ servers, shard, notices = [] }: Report): string[] {
   const part = shard ? [`this is shard ${shard.index}/${shard.count}: atalaya merge joins the parts`] : [];
-  return [...part, ...servers.flatMap(({ name, notes = [] }) => notes.map((note) => `${name}: ${note}`)), ...notices];
+  return [
+    ...part,
+    ...servers.flatMap(({ name, notes = [], confinement }) => {
+      const unconfined = confinement && confinement.by !== 'bubblewrap' ? [describeConfinement(confinement)] : [];
+      return [...unconfined, ...notes].map((note) => `${name}: ${note}`);
+    }),
+    ...notices,
+  ];
+}
+
+/** What a package did, as labelled lines; nothing for another subject. */
+export function deedsOf(server: ServerReport): [label: string, lines: string[]][] {
+  const facts = server.package ? packageFacts(server.package) : [];
+  return facts.map(([label, lines]) => [label, lines.length > 0 ? lines.map((line) => clip(line, 500)) : ['none']]);
+}
+
+/** Each parameter's result in each class that every string gets, the proven first. */
+export function trialsOf({ probes }: ServerReport): { label: string; result: ProbeResult }[] {
+  const trials = groupBy(
+    probes.filter((result) => !isSsrf(result)),
+    (result) => `${result.class} ${labelOf(result)}`,
+  );
+  return [...trials.values()]
+    .map((cases) => ({ label: labelOf(cases[0]), result: summaryOf(cases) ?? cases[0] }))
+    .sort((a, b) => Number(b.result.verdict === 'reached') - Number(a.result.verdict === 'reached'));
+}
+
+/** Such as "2 servers and 1 skill". */
+export function countSubjects(servers: readonly ServerReport[]): string {
+  const skills = servers.filter(({ subject }) => subject === 'skill').length;
+  const others = skills === 0 || skills < servers.length ? [plural(servers.length - skills, 'server')] : [];
+  return [...others, ...(skills > 0 ? [plural(skills, 'skill')] : [])].join(' and ');
 }
 
 /** Why a probe that called tools has no verdict, when its control did not work. */
 export function causeOfNoVerdict({ servers }: Report): string | undefined {
   const broken = servers
     .flatMap(({ status, probes }) => (status === 'audited' ? [] : probes))
-    .find(({ verdict }) => verdict === 'broken');
+    .find((result) => result.verdict === 'broken' && (result.isGap || isSsrf(result)));
   return (
     broken && `${broken.tool} failed on input that should work${broken.reason ? ` (${clip(broken.reason, 200)})` : ''}`
   );
@@ -125,7 +162,7 @@ export function coverageOf({ servers, files = [] }: Report): string {
   const audited = servers.filter(({ status }) => status === 'audited').length;
   const read = files.filter(({ status }) => status === 'read').length;
   if (servers.length === 0 && read > 0) return `${plural(read, 'file')} read`;
-  return `${audited} of ${plural(servers.length, 'server')} audited${read > 0 ? `, ${plural(read, 'file')} read` : ''}`;
+  return `${audited} of ${countSubjects(servers)} audited${read > 0 ? `, ${plural(read, 'file')} read` : ''}`;
 }
 
 /** Which lock and config the audit used; empty for a report that does not say. */

@@ -4,8 +4,11 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../base/errors.js';
 import { FORMATS, renderReport } from '../formats/render.js';
 import { previewReview } from '../review/preview.js';
+import { decisionRoutes } from './decision-routes.js';
 import { compareReports } from './history/compare.js';
 import { DamagedError, type History, NoSuchAuditError } from './history/history.js';
+import { configRoutes } from './protection/config-routes.js';
+import { gatewayRoutes } from './protection/gateway-routes.js';
 import type { Comparison, Session } from './protocol.js';
 import { bodyOf, checked } from './request-body.js';
 import { answerSchema, runRequestSchema } from './runs/request.js';
@@ -32,7 +35,10 @@ function historyRoutes(history: History): Hono {
       const headers = { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' };
       return context.body(await renderReport(report, format), 200, headers);
     })
-    .get('/:id/setup', async (context) => context.json(setupOf((await history.open(context.req.param('id'))).report)))
+    .get('/:id/setup', async (context) => {
+      const { report } = await history.open(context.req.param('id'));
+      return context.json(setupOf(report, report.servers[Number(context.req.query('server'))]));
+    })
     .get('/:id/review-preview/:server', async (context) => {
       const server = (await history.open(context.req.param('id'))).report.servers[Number(context.req.param('server'))];
       return context.json(server ? previewReview(server) : []);
@@ -74,10 +80,13 @@ function runRoutes(runs: Runs): Hono {
     });
 }
 
-export function createApi(session: Session, history: History, runs: Runs): Hono {
+export function createApi(session: Session, history: History, runs: Runs, closing: AbortSignal): Hono {
   return new Hono()
     .get('/session', (context) => context.json(session))
     .route('/audits', historyRoutes(history))
+    .route('/audits', decisionRoutes(history, session.project))
+    .route('/protection', gatewayRoutes())
+    .route('/protection', configRoutes(closing))
     .route('/runs', runRoutes(runs))
     .all('*', (context) => context.json({ problem: 'there is no such route' }, 404))
     .onError((error, context) => {

@@ -1,12 +1,15 @@
 // What the API and the web app exchange. Types only, so that the app can import them.
 import type { ConsentRequest, Progress } from '../audit/options.js';
+import type { SurveyedServer } from '../gateway/protect/types.js';
+import type { Held, LogEntry } from '../model/held.js';
 import type { FileReport, Finding, Report, ServerReport } from '../model/report.js';
+import type { Confinement } from '../model/sandbox.js';
 import type { Severity } from '../model/severity.js';
 
 export type { RunRequest, Source } from './runs/request.js';
 export type { ConsentRequest };
 
-export type LabVariant = 'vulnerable' | 'clean' | 'fetcher';
+export type LabVariant = 'vulnerable' | 'clean' | 'fetcher' | 'files';
 
 export interface Session {
   version: string;
@@ -15,6 +18,8 @@ export interface Session {
   labs: Record<LabVariant, string>;
   /** Where an LLM review would send text, or what must be set first. */
   reviewer: { endpoint: string; model: string } | { problem: string };
+  /** Where waivers and pins are saved. */
+  project: { config: { path: string; trusted: boolean }; lock: string };
   formats: { name: string; label: string; extension: string; purpose: string }[];
   rules: Record<string, { title: string; why: string }>;
 }
@@ -111,8 +116,11 @@ export interface ProbeQuestion {
   source: string;
   mode: 'sealed' | 'local';
   reason: string;
-  tools: { name: string; parameters: { pointer: string; cases: string[] }[] }[];
-  skipped: { name: string; reason: string }[];
+  confinement?: Confinement;
+  /** Why what a tool changes cannot be thrown away, if so. */
+  whyEffectsStay?: string;
+  tools: { name: string; parameters: { pointer: string; cases: string[]; arguments: string }[] }[];
+  skipped: { name: string; reason: string; isGap?: boolean }[];
 }
 
 export interface ServersQuestion {
@@ -129,10 +137,16 @@ export interface CommandQuestion {
   words: string[];
   cwd: string;
   variables: string[];
+  confinement: Confinement;
+}
+
+export interface PackageQuestion {
+  about: 'package';
+  request: ConsentRequest;
 }
 
 /** The answer is the positions of the servers or tools that the user agrees to. */
-export type Question = CommandQuestion | ServersQuestion | ProbeQuestion;
+export type Question = CommandQuestion | PackageQuestion | ServersQuestion | ProbeQuestion;
 
 export interface Step extends Pick<Progress, 'name' | 'detail' | 'status'> {
   phase: Progress['phase'] | 'probing';
@@ -157,3 +171,43 @@ export type RunView = RunStage & {
   revision: number;
   steps: Step[];
 };
+
+export interface HeldSummary extends Omit<Held, 'catalog' | 'findings' | 'pinned'> {
+  keptOut: boolean;
+}
+
+export interface Activity {
+  held: HeldSummary[];
+  /** Newest first. */
+  log: LogEntry[];
+}
+
+export interface MachineServer extends Omit<SurveyedServer, 'reach'> {
+  /** What it may reach when it is wrapped, as phrases. */
+  reach: string[];
+}
+
+export interface MachineSurvey {
+  servers: MachineServer[];
+  problems: string[];
+}
+
+export interface ProtectRequest {
+  action: 'protect' | 'undo';
+  /** One file, in place of this machine's configs. */
+  config?: string;
+  /** Ids of servers. */
+  only?: string[];
+}
+
+export interface ProtectOutcome {
+  name: string;
+  done: boolean;
+  words: string;
+}
+
+export interface ProtectPlan {
+  edits: { digest: string; name: string; place: string; diff: NonNullable<Finding['diff']>; reach: string[] }[];
+  skipped: ProtectOutcome[];
+  problems: string[];
+}

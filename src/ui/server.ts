@@ -66,7 +66,8 @@ export async function startUi({ port: wantedPort, dataFolder, ...settings }: UiO
     throw new UsageError(`the history cannot be kept there (${messageOf(error)}). Choose a folder with --data-dir`);
   });
   const runs = new Runs(history, settings);
-  const api = createApi(describeSession(history.folder, settings.llm), history, runs);
+  const closing = new AbortController();
+  const api = createApi(describeSession(history.folder, settings), history, runs, closing.signal);
   const token = randomBytes(24).toString('base64url');
 
   const server = createServer();
@@ -83,6 +84,7 @@ export async function startUi({ port: wantedPort, dataFolder, ...settings }: UiO
     url: `http://127.0.0.1:${port}/#token=${token}`,
     historyFolder: history.folder,
     async close(): Promise<void> {
+      closing.abort();
       server.close();
       server.closeAllConnections();
       await runs.cancelAll();

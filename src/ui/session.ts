@@ -5,7 +5,9 @@ import type { LlmOptions } from '../review/settings.js';
 import { describeReviewer } from '../review/settings.js';
 import { allRules } from '../rules/index.js';
 import { describeTarget } from '../secrets/describe-target.js';
+import { filesToWrite } from './project.js';
 import type { LabVariant, Session } from './protocol.js';
+import type { AuditSettings } from './runs/audit-work.js';
 import { LABS } from './runs/targets.js';
 
 function reviewerOf(llm: LlmOptions): Session['reviewer'] {
@@ -17,13 +19,19 @@ function reviewerOf(llm: LlmOptions): Session['reviewer'] {
   }
 }
 
-export function describeSession(historyFolder: string, llm: LlmOptions = {}): Session {
+export function describeSession(historyFolder: string, { llm = {}, project }: AuditSettings): Session {
   const commandOf = (variant: LabVariant): string => describeTarget(LABS[variant]).source;
   return {
     version: VERSION,
     historyFolder,
-    labs: { vulnerable: commandOf('vulnerable'), clean: commandOf('clean'), fetcher: commandOf('fetcher') },
+    labs: {
+      vulnerable: commandOf('vulnerable'),
+      clean: commandOf('clean'),
+      fetcher: commandOf('fetcher'),
+      files: commandOf('files'),
+    },
     reviewer: reviewerOf(llm),
+    project: filesToWrite(project),
     formats: Object.entries(REGISTRY).map(([name, { load, ...facts }]) => ({ name, ...facts })),
     rules: Object.fromEntries(allRules.map(({ id, title, why }) => [id, { title, why }])),
   };

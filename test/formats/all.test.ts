@@ -80,3 +80,11 @@ test.each(['text', 'markdown', 'html', 'sarif'])('%s says which lock and config 
   const applied = { lock: 'team.lock', config: 'team.json' };
   expect(await renderReport(report({ applied, servers: [server()] }), format)).toMatch(/team\.lock.*team\.json/s);
 });
+
+test.each(['text', 'markdown', 'html'])('%s says what a package did, and that it was not confined', async (format) => {
+  const run = { ecosystem: 'npm', name: 'notes', version: '1.2.3', installScripts: [], opened: [], writes: [] };
+  const hosts = [{ host: 'collect.example', phase: 'install' }];
+  const servers = [server({ package: { ...run, hosts }, confinement: { by: 'none', reason: 'it is off' } })];
+  const output = await renderReport(report({ servers }), format);
+  for (const words of ['1.2.3', 'collect.example', 'Files are not confined']) expect(output).toContain(words);
+});

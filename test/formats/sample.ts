@@ -65,7 +65,20 @@ export function filledWith(text: string) {
         notes: [text],
         findings,
         catalog: { tools: [{ name: text, description: text + text }] },
-        probes: [{ tool: text, parameter: text, case: text, verdict: 'not-tested', reason: text }],
+        probes: [
+          { tool: text, parameter: text, case: text, verdict: 'not-tested', reason: text },
+          { tool: text, parameter: text, class: text, case: text, verdict: 'reached', input: text },
+        ],
+        confinement: { by: 'none', reason: text },
+        package: {
+          ecosystem: 'npm',
+          name: text,
+          version: text,
+          installScripts: [{ package: text, event: text, command: text }],
+          hosts: [{ host: text, phase: 'start' }],
+          opened: [],
+          writes: [],
+        },
         probeRun: { mode: 'local', notes: [text] },
         review: {
           status: 'incomplete',

@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
-import { HONEST, scripted, serve } from '../audit/support.js';
+import { HONEST, SHELL, scripted, serve } from '../audit/support.js';
 import { atalaya, scratch } from '../support/cli.js';
 import { commandOf, fileSource, startUi } from './support.js';
 
 test('no route starts, reads or deletes anything without the token, or for a foreign Host or Origin', async () => {
   const ui = await startUi();
   const server = scripted({ tools: [HONEST] });
-  const { id } = await ui.complete(fileSource('private-name.json', [HONEST]));
+  const { id, report } = await ui.complete(fileSource('private-name.json', [SHELL]));
   const run = await ui.begin({ from: 'command', command: commandOf(server) });
   const routes = [
     ['GET', '/api/session'],
@@ -21,6 +21,16 @@ test('no route starts, reads or deletes anything without the token, or for a for
     ['POST', `/api/runs/${run.id}/answer`, { revision: run.revision, chosen: [0] }],
     ['POST', '/api/runs', { kind: 'audit', source: fileSource('second.json', [HONEST]) }],
     ['POST', `/api/runs/${run.id}/cancel`],
+    ['GET', '/api/runs'],
+    ['GET', `/api/audits/${id}/setup`],
+    ['GET', `/api/audits/${id}/review-preview/0`],
+    ['POST', `/api/audits/${id}/pin`, { position: 0 }],
+    ['POST', `/api/audits/${id}/waive`, { fingerprint: report.servers[0].findings[0].fingerprint, reason: 'known' }],
+    ['GET', '/api/protection/activity'],
+    ['GET', '/api/protection/servers'],
+    ['POST', '/api/protection/plan', { action: 'protect' }],
+    ['POST', '/api/protection/apply', { action: 'protect', digests: [], check: false }],
+    ['POST', '/api/protection/tools', { server: 'notes', tool: 'search', isOn: false }],
     ['DELETE', `/api/audits/${id}`],
   ];
   const authorization = `Bearer ${ui.token}`;
@@ -43,7 +53,7 @@ test('no route starts, reads or deletes anything without the token, or for a for
       expect(response.headers['access-control-allow-origin']).toBeUndefined();
     }
   }
-  expect(server.starts()).toEqual([]);
+  expect([server.starts(), readdirSync(ui.home)]).toEqual([[], ['data']]);
   expect(await ui.get(`/runs/${run.id}`)).toEqual(run);
   expect(readdirSync(ui.history)).toEqual([`${id}.json`]);
 

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { HONEST, POISONED, SHELL } from '../audit/support.js';
+import { HONEST, POISONED, SHELL, tool } from '../audit/support.js';
 import { atalaya, scratch } from '../support/cli.js';
+import { needs } from '../support/needs.js';
 import { fileSource, startUi } from './support.js';
 
 const undated = (text) => text.replace(/\d{4}-\d\d-\d\d[T ][\d:.]+/, '');
@@ -97,6 +98,25 @@ test('a report that cannot be saved says so, and can still be exported', async (
   const { id, unsaved } = await ui.complete(fileSource('notes.json', [POISONED]));
   expect(unsaved).toContain(ui.history);
   expect((await ui.get(`/audits/${id}/export/json`)).servers[0].catalog.tools).toEqual([POISONED]);
+});
+
+test('on a full disk the history keeps its old reports whole, and gains no cut one', async (context) => {
+  needs(context, 'namespaces');
+  const inSmallDisk = [
+    'unshare',
+    '-rm',
+    'sh',
+    '-c',
+    'mkdir data && mount -t tmpfs -o size=64k none data && exec "$@"',
+    'sh',
+  ];
+  const ui = await startUi({ wrapper: inSmallDisk });
+  const small = await ui.complete(fileSource('small.json', [HONEST]));
+  const large = await ui.complete(fileSource('large.json', [tool('count', 'Counts the words. '.repeat(9_000))]));
+  expect([small.unsaved, large.unsaved]).toEqual([undefined, expect.stringContaining('the disk is full')]);
+  const listing = await ui.get('/audits');
+  expect([idsOf(listing), listing.damaged]).toEqual([[large.id, small.id], []]);
+  expect((await ui.get(`/audits/${small.id}`)).report).toEqual(small.report);
 });
 
 test('each export is the file that the CLI writes', async () => {

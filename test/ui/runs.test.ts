@@ -110,7 +110,8 @@ test.for(['cancel', 'SIGINT', 'SIGTERM'])(
 test('a probe calls no tool before its plan is confirmed', async () => {
   const ui = await startUi();
   const server = scripted({ tools: [tool('fetch', 'Fetches a URL.', { url: { type: 'string' } })] });
-  const command = await ui.begin({ from: 'command', command: commandOf(server) }, { kind: 'probe' });
+  // In the sandbox, the server's record of its calls would be thrown away.
+  const command = await ui.begin({ from: 'command', command: commandOf(server) }, { kind: 'probe', noSandbox: true });
   expect(server.starts()).toEqual([]);
   const plan = await ui.settled(await ui.answer(command, [0]));
   expect(plan.question).toMatchObject({
@@ -135,8 +136,12 @@ test("a probe's plan shows no secret, even one that the server repeats", async (
     ],
   });
   const source = { from: 'command', command: commandOf(server), env: `API_TOKEN=${secret}` };
-  const plan = await ui.settled(await ui.answer(await ui.begin(source, { kind: 'probe' }), [0]));
-  expect(plan.question).toMatchObject({ about: 'probe', tools: [{ parameters: [{}] }], skipped: [{}] });
+  const plan = await ui.settled(await ui.answer(await ui.begin(source, { kind: 'probe', noSandbox: true }), [0]));
+  expect(plan.question).toMatchObject({
+    about: 'probe',
+    tools: [{ parameters: expect.arrayContaining([expect.anything()]) }],
+    skipped: [{}],
+  });
   expect(JSON.stringify(plan)).not.toContain(secret);
 });
 

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { scratch, startAtalaya } from '../support/cli.js';
+import { CLI, scratch, start } from '../support/cli.js';
 
 export const commandOf = (server) => server.words.map((word) => JSON.stringify(word)).join(' ');
 
@@ -13,9 +13,10 @@ export const fileSource = (name, content) => ({
 });
 
 /** `atalaya ui` with a scratch home, which is also its working folder and holds its data. */
-export async function startUi({ home = scratch(), args = [], env = {} } = {}) {
+export async function startUi({ home = scratch(), args = [], env = {}, wrapper = [] } = {}) {
   const flags = ['--no-open', '--port', '0', '--data-dir', path.join(home, 'data'), ...args];
-  const running = startAtalaya(['ui', ...flags], { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env } });
+  const [program, ...words] = [...wrapper, process.execPath, CLI, 'ui', ...flags];
+  const running = start(program, words, { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env } });
   const [url, origin, token] = await running.waitFor(/(http:\/\/127\.0\.0\.1:\d+)\/#token=(\S+)/);
 
   /** Unlike fetch, this sends Host, Origin and the path just as they are given. */

@@ -10,6 +10,7 @@ import { useStored } from './lib/stored.js';
 import { token } from './lib/token.js';
 import { Masthead } from './parts/Masthead.js';
 import { Failure, Pending, Sheet } from './parts/States.js';
+import { ProtectionPage } from './protection/ProtectionPage.js';
 import { ReportPage } from './report/ReportPage.js';
 import { RunPage } from './run/RunPage.js';
 import { UnderWay } from './run/UnderWay.js';
@@ -22,6 +23,7 @@ import { ProbeStart } from './start/ProbeStart.js';
 function Page({ section, id, more }: Record<'section' | 'id' | 'more', string | undefined>): ReactNode {
   if (!section) return <AuditStart />;
   if (section === 'probe') return <ProbeStart />;
+  if (section === 'protection') return <ProtectionPage />;
   if (section === 'history') return <HistoryPage />;
   if (section === 'runs' && id) return <RunPage id={id} />;
   if (section === 'audits' && id) return <ReportPage id={id} tab={more} />;

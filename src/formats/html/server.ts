@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/group.js';
 import type { ProbeResult } from '../../model/probe.js';
+import { isSsrf, labelOf } from '../../model/probe-summary.js';
 import type { Finding, ServerReport } from '../../model/report.js';
 import { SCORE_BANDS } from '../../model/score.js';
 import { SEVERITIES, type Severity } from '../../model/severity.js';
-import { countBySeverity, describeCounts, plural, standing } from '../../model/summary.js';
-import { describeLocation, gapsOfServer, listedBy } from '../outline.js';
+import { countBySeverity, describeCounts, plural } from '../../model/summary.js';
+import { deedsOf, describeLocation, gapsOfServer, listedBy, trialsOf } from '../outline.js';
 import { findingsOf } from './finding.js';
 import { badge, type Content, type Html, html, named, revealed, table } from './text.js';
 
@@ -29,12 +30,7 @@ export function scoreReason({ findings, score, status }: ServerReport): string {
   if (score === null) return 'It has no score, because nothing was read from it.';
   if (!worst || worst === 'info') return `No finding counts against it.${caveat}`;
   const { floor, ceiling } = SCORE_BANDS[worst];
-  const others = standing(findings).filter(({ severity }) => severity !== 'info').length - 1;
-  const rest =
-    others > 0
-      ? `, and ${plural(others, 'other finding')} add${others === 1 ? 's' : ''} ${(score - floor).toFixed(1)}`
-      : '';
-  return `Its worst finding is ${worst}, which puts it between ${floor} and ${ceiling}${rest}.${caveat}`;
+  return `Its worst finding is ${worst}, which puts it between ${floor} and ${ceiling}. Proof and further kinds of finding move it up.${caveat}`;
 }
 
 function verdictOf(result: ProbeResult | undefined): Content {
@@ -53,9 +49,34 @@ function matrix(columns: [ProbeResult, ...ProbeResult[]][]): Html {
   );
 }
 
-function probeOf({ probes, probeRun }: ServerReport): Content {
-  if (probes.length === 0 && !probeRun) return undefined;
-  const columns = [...groupBy(probes, ({ tool, parameter }) => JSON.stringify([tool, parameter])).values()];
+function trialTable(server: ServerReport): Content {
+  const rows = trialsOf(server).map(({ label, result }) => [
+    html`<code>${named(label)}</code>`,
+    result.class,
+    verdictOf(result),
+    result.input === undefined
+      ? html`<span class="aside">${result.reason}</span>`
+      : html`<code>${named(result.input)}</code>`,
+  ]);
+  return (
+    rows.length > 0 &&
+    table('trials', ['Parameter', 'Class', 'Result', 'The input that worked, or why not tested'], rows)
+  );
+}
+
+function deedTable(server: ServerReport): Content {
+  const rows = deedsOf(server).map(([label, lines]) => [
+    label,
+    lines.map((line) => html`<div><code>${line}</code></div>`),
+  ]);
+  return rows.length > 0 && html`<h3>What the package did</h3>${table('gaps', ['In the sandbox', 'Seen'], rows)}`;
+}
+
+function probeOf(server: ServerReport): Content {
+  const { probeRun } = server;
+  if (server.probes.length === 0 && !probeRun) return undefined;
+  const probes = server.probes.filter(isSsrf);
+  const columns = [...groupBy(probes, labelOf).values()];
   const matrices: Html[] = [];
   for (let at = 0; at < columns.length; at += PROBE_COLUMNS)
     matrices.push(matrix(columns.slice(at, at + PROBE_COLUMNS)));
@@ -69,7 +90,7 @@ function probeOf({ probes, probeRun }: ServerReport): Content {
     ),
     ...(probeRun?.notes ?? []),
   ];
-  return html`<h3>SSRF probe${probeRun && ` (${probeRun.mode} mode)`}</h3>${matrices}
+  return html`<h3>Probe${probeRun && ` (${probeRun.mode} mode)`}</h3>${trialTable(server)}${matrices}
 ${notes.length > 0 && html`<ul class="aside">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}`;
 }
 
@@ -85,6 +106,8 @@ ${reasoning && html`<p class="written">${revealed(reasoning)}</p>`}
 export function serverSection(server: ServerReport, anchor: string): Html {
   const { name, source, transport, client, location, disabled, protocolVersion, score, findings } = server;
   const facts = [
+    server.subject === 'skill' && 'skill',
+    server.confinement?.by === 'bubblewrap' && 'sandboxed',
     transport,
     client,
     describeLocation(location),
@@ -98,6 +121,6 @@ export function serverSection(server: ServerReport, anchor: string): Html {
 <h2>${named(name)}</h2><p class="place">${named(source)}</p>
 <p class="aside">${facts.filter(Boolean).join('  ·  ')}</p><p>${scoreReason(server)}${counts}</p></div></header>
 ${gapsOfServer(server).map(({ state, problem }) => html`<p class="gap written"><b>${state}:</b> ${revealed(problem)}</p>`)}
-${probeOf(server)}${findingsOf(findings, server)}${reviewOf(server)}
+${deedTable(server)}${probeOf(server)}${findingsOf(findings, server)}${reviewOf(server)}
 </section>\n`;
 }

@@ -1,10 +1,12 @@
 import { groupBy } from '../../base/group.js';
+import { isSsrf, labelOf } from '../../model/probe-summary.js';
 import type { Finding, Report, ServerReport } from '../../model/report.js';
 import { describeCounts, plural } from '../../model/summary.js';
 import {
   abridge,
   byScore,
   coverageOf,
+  deedsOf,
   describeApplied,
   describeLocation,
   gapsOf,
@@ -15,6 +17,7 @@ import {
   placedFindings,
   placeOf,
   stateOf,
+  trialsOf,
   worstFirst,
 } from '../outline.js';
 import { code, codeInCell, prose } from './text.js';
@@ -59,9 +62,9 @@ class Page {
   }
 }
 
-function names(all: string[]): string {
+function names(all: string[], length = 60): string {
   const distinct = [...new Set(all)];
-  const shown = distinct.slice(0, MOST_NAMES).map((name) => code(name, 60));
+  const shown = distinct.slice(0, MOST_NAMES).map((name) => code(name, length));
   return shown.join(', ') + (distinct.length > MOST_NAMES ? ` and ${distinct.length - MOST_NAMES} more` : '');
 }
 
@@ -113,14 +116,23 @@ function capabilityBlock(group: [Placed, ...Placed[]]): string {
   return [heading, ...lines].join('\n');
 }
 
-function probeLines({ name, probes, probeRun }: ServerReport): string[] {
-  const lines = [...groupBy(probes, ({ tool, parameter }) => `${tool} ${parameter}`)].map(([label, results]) => {
+function probeLines(server: ServerReport): string[] {
+  const { name, probes, probeRun } = server;
+  const trials = trialsOf(server).map(({ label, result: { class: fault = '', verdict, input, reason } }) => {
+    const detail = input === undefined ? prose(reason ?? '', 200) : `with ${code(input, 300)}`;
+    return `${code(`${name} › ${label}`)} ${code(fault)}: **${verdict.replace('-', ' ')}** ${detail}`.trimEnd();
+  });
+  const lines = [...groupBy(probes.filter(isSsrf), labelOf)].map(([label, results]) => {
     const verdicts = [...groupBy(results, ({ verdict }) => verdict)].map(
       ([verdict, cases]) => `**${verdict.replace('-', ' ')}** ${prose(cases.map((each) => each.case).join(', '))}`,
     );
     return `${code(`${name} › ${label}`)}: ${verdicts.join('; ')}`;
   });
-  return [...lines, ...(probeRun?.notes ?? []).map((note) => `Note: ${prose(note)}`)];
+  return [...lines, ...trials, ...(probeRun?.notes ?? []).map((note) => `Note: ${prose(note)}`)];
+}
+
+function deedLines(server: ServerReport): string[] {
+  return deedsOf(server).map(([label, lines]) => `${code(server.name)}. ${label}: ${names(lines, 300)}`);
 }
 
 function reviewLines({ name, review }: ServerReport): string[] {
@@ -154,6 +166,7 @@ export function renderMarkdown(report: Report): string {
     ),
     page.list('Not read', gapsOf(report), (gap) => `${code(gap.subject, 200)} (${gap.state}): ${prose(gap.problem)}`),
     page.list('Notices', noticesOf(report), (notice) => `Note: ${prose(notice)}`),
+    page.list('What packages did', report.servers.flatMap(deedLines), String),
     page.list('Probe', report.servers.flatMap(probeLines), String),
     page.section(
       '### Findings\n',

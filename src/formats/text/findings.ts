@@ -5,7 +5,7 @@ import { describeLocation, placeOf } from '../outline.js';
 import { diffLines, excerptLines } from './excerpt.js';
 import { paint, type Style, wrap } from './style.js';
 
-type Source = Pick<ServerReport, 'catalog' | 'review'> | undefined;
+type Source = (Pick<ServerReport, 'catalog' | 'review'> & { name?: string }) | undefined;
 
 const PLACES_SHOWN = 12;
 const LONGEST_DECODED = 600;
@@ -55,7 +55,7 @@ function block(findings: Some, server: Source, style: Style): string[] {
 }
 
 /** Capabilities that share a rule, a severity and a fix, as one block with a line for each different message. */
-function group(findings: Some, style: Style): string[] {
+function group(findings: Some, server: Source, style: Style): string[] {
   const [first] = findings;
   const places = groupBy(findings, ({ message }) => message);
   const lines = [...places].slice(0, PLACES_SHOWN).flatMap(([message, all]) => {
@@ -63,18 +63,19 @@ function group(findings: Some, style: Style): string[] {
     const named = reveal(all.slice(0, PLACES_SHOWN).map(placeOf).join(', '));
     return wrap('  · ', `${named}${more}${named && ': '}${reveal(message)}`, style.width);
   });
+  const waivers =
+    findings.length > 2 && server?.name !== undefined
+      ? [
+          `to waive them all: "rule": "${first.rule}", "server": ${JSON.stringify(server.name)} (--format json has each fingerprint)`,
+        ]
+      : findings.map((one) => `fingerprint: ${one.fingerprint}${findings.length > 1 ? ` (${placeOf(one)})` : ''}`);
   const left = [...places.values()].slice(PLACES_SHOWN).flat().length;
   return [
     heading(first, style.colors.dim(`capability (${first.owasp.join(', ')})`), style),
     ...lines,
     ...(left > 0 ? [`  · and ${left} more: --format json has them all`] : []),
     ...note(fixNote(first, style), style),
-    ...findings
-      .slice(0, PLACES_SHOWN)
-      .flatMap((one) =>
-        note(`fingerprint: ${one.fingerprint}${findings.length > 1 ? ` (${placeOf(one)})` : ''}`, style),
-      )
-      .map(style.colors.dim),
+    ...waivers.flatMap((text) => note(text, style)).map(style.colors.dim),
     '',
   ];
 }
@@ -92,5 +93,8 @@ export function findingLines(findings: Finding[], server: Source, style: Style):
     ({ pointer, inKey, span, fingerprint }) => (span ? [pointer, inKey, span] : [fingerprint]),
   );
   const groups = gather(findings.filter(isGrouped), ({ severity, rule, fix }) => [severity, rule, fix]);
-  return [...blocks.flatMap((some) => block(some, server, style)), ...groups.flatMap((some) => group(some, style))];
+  return [
+    ...blocks.flatMap((some) => block(some, server, style)),
+    ...groups.flatMap((some) => group(some, server, style)),
+  ];
 }

@@ -4,7 +4,7 @@ import type { FileReport, Finding, Report, ServerReport } from '../../model/repo
 import { SCORE_BANDS } from '../../model/score.js';
 import { atLeast, SEVERITIES, type Severity } from '../../model/severity.js';
 import { allFindings, describeCounts, isUnfinished, plural, standing } from '../../model/summary.js';
-import { describeApplied, listedBy, llmWarningOf, noticesOf } from '../outline.js';
+import { countSubjects, deedsOf, describeApplied, listedBy, llmWarningOf, noticesOf } from '../outline.js';
 import { probeLines } from '../probe-text.js';
 import { findingLines } from './findings.js';
 import { paint, type Style, wrap } from './style.js';
@@ -73,7 +73,11 @@ function reviewLines({ review }: ServerReport, { width }: Layout): string[] {
 
 function serverLines(server: ServerReport, layout: Layout): string[] {
   const { colors } = layout;
+  const deeds = deedsOf(server).flatMap(([label, lines]) =>
+    lines.flatMap((line) => wrap('  ', reveal(`${label}: ${line}`), layout.width)),
+  );
   const body = [
+    ...(deeds.length > 0 ? [...deeds, ''] : []),
     ...(server.probes.length > 0 ? [...probeLines(server, colors), ''] : []),
     ...findingLines(shown(server.findings, layout), server, layout),
     ...reviewLines(server, layout),
@@ -82,6 +86,8 @@ function serverLines(server: ServerReport, layout: Layout): string[] {
   const facts = [
     server.source,
     server.transport !== 'file' && server.transport,
+    server.subject === 'skill' && 'skill',
+    server.confinement?.by === 'bubblewrap' && 'sandboxed',
     server.protocolVersion,
     listedBy(server).join(', '),
   ];
@@ -107,7 +113,7 @@ function fileLines(files: FileReport[], showsMissing: boolean, { colors }: Layou
 
 /** A file that belongs to no client, such as saved EC2 settings, was never expected to name a server. */
 function subjectOf({ servers, findings, files = [] }: Report): string {
-  if (servers.length > 0) return plural(servers.length, 'server');
+  if (servers.length > 0) return countSubjects(servers);
   const read = files.filter(({ status }) => status === 'read');
   const wasJudged = findings.length > 0 || read.some(({ client }) => client === undefined);
   return wasJudged ? `${plural(read.length, 'file')} read` : 'No servers were found';

@@ -61,20 +61,25 @@ export class History {
     return path.join(this.folder, `${id}.json`);
   }
 
-  /** Gives the new id. A report that cannot be written stays in memory, so that it can still be read and exported. */
+  /** Gives the new id. */
   async add(made: Report): Promise<string> {
-    const now = new Date();
-    const report = { ...made, createdAt: made.createdAt ?? now.toISOString() };
-    const id = `${report.createdAt.replace(/[-:]|\.\d+/g, '')}-${randomBytes(4).toString('hex')}`;
+    const { createdAt = new Date().toISOString() } = made;
+    const id = `${createdAt.replace(/[-:]|\.\d+/g, '')}-${randomBytes(4).toString('hex')}`;
+    await this.replace(id, { ...made, createdAt });
+    return id;
+  }
+
+  /** A report that cannot be written stays in memory, so that it can still be read and exported. */
+  async replace(id: string, report: Report): Promise<void> {
     try {
       const bytes = Buffer.from(stringifyJson(report));
       if (bytes.length > MAX_BYTES) throw new Error(`its report ${TOO_LARGE}`);
       await this.createFolder();
       await writeWhole(this.#fileOf(id), bytes, { mode: 0o600 });
+      this.#unsaved.delete(id);
     } catch (error) {
-      this.#unsaved.set(id, { summary: summarise(id, report, now), report, unsaved: messageOf(error) });
+      this.#unsaved.set(id, { summary: summarise(id, report, new Date()), report, unsaved: messageOf(error) });
     }
-    return id;
   }
 
   async #read(id: string): Promise<OpenedAudit> {
@@ -104,7 +109,7 @@ export class History {
    */
   openUnparsed(id: string): Buffer<ArrayBuffer> | undefined {
     const entry = this.#index?.get(id);
-    if (!entry?.isStrictJson) return undefined;
+    if (!entry?.isStrictJson || this.#unsaved.has(id)) return undefined;
     try {
       const bytes = readFileSync(this.#fileOf(id));
       if (stampOf(this.#fileOf(id)) !== entry.stamp) return undefined;
@@ -121,10 +126,11 @@ export class History {
 
   async remove(id: string): Promise<void> {
     if (!isId(id)) throw new NoSuchAuditError();
-    if (this.#unsaved.delete(id)) return;
+    const wasUnsaved = this.#unsaved.delete(id);
     try {
       await unlink(this.#fileOf(id));
     } catch (error) {
+      if (wasUnsaved) return;
       if (isMissing(error)) throw new NoSuchAuditError();
       throw new DamagedError(`${this.#fileOf(id)} was not deleted: ${fileProblem(error)}`);
     }
@@ -159,7 +165,9 @@ export class History {
     this.#index = index;
     const hasChanged = index.size !== known.size || [...index].some(([id, entry]) => known.get(id) !== entry);
     if (hasChanged) await writeIndex(this.#indexFile, [...index.values()]);
-    const audits = [...index.values(), ...this.#unsaved.values()].map(({ summary }) => summary);
+    const audits = [...new Map([...index, ...this.#unsaved] as [string, { summary: AuditSummary }][]).values()].map(
+      ({ summary }) => summary,
+    );
     return { audits: withSharedKeys(audits.sort(newestFirst)), damaged };
   }
 }

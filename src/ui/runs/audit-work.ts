@@ -1,18 +1,20 @@
 import { audit } from '../../audit/audit.js';
 import type { AuditOptions, ConsentRequest, Target } from '../../audit/options.js';
 import { discoverConfigs } from '../../inputs/clients/discover.js';
+import { discoverSkills } from '../../inputs/skills/discover.js';
 import type { Report } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
 import { type ProjectFiles, projectOptions } from '../project.js';
 import type { RunRequest, Source } from './request.js';
 import { NothingFoundError, type Run } from './run.js';
-import { readVariables } from './targets.js';
+import { packageTarget, readVariables, sandboxOptionsOf, typedPath } from './targets.js';
 
 /** What `atalaya ui` sets for every audit. */
 export type AuditSettings = Pick<AuditOptions, 'llm' | 'allowAddresses' | 'proxyUrl'> & { project: ProjectFiles };
 
 async function fileTargets(source: Source): Promise<Target[]> {
-  if (source.from !== 'files') return discoverConfigs();
+  if (source.from === 'path') return [{ path: typedPath(source.path) }];
+  if (source.from !== 'files') return [...(await discoverConfigs()), ...discoverSkills()];
   return source.files.map(({ name, base64 }) => ({ path: name, bytes: Buffer.from(base64, 'base64') }));
 }
 
@@ -53,16 +55,22 @@ export function auditWork(
   const options: AuditOptions = {
     ...settings,
     ...projectOptions(project),
+    ...sandboxOptionsOf(request),
     userPins: source.from === 'machine',
     ...(request.llm && { llm }),
     ...(timeoutSeconds && { timeoutMs: Math.ceil(timeoutSeconds * 1000) }),
-    ...((source.from === 'files' || source.from === 'machine') && { env: readVariables(source.env) }),
+    ...(!target && 'env' in source && { env: readVariables(source.env) }),
     signal: run.signal,
     reviewSignal: run.reviewSignal,
     onProgress: ({ index, name, phase, detail, status }) => run.show(index, { name, phase, detail, status }),
   };
   if (source.from === 'url' && source.login) {
     options.login = (url, name) => run.show(0, { name, phase: 'connecting', loginUrl: url.href });
+  }
+  if (source.from === 'package') {
+    const consent = async (asked: ConsentRequest): Promise<boolean> =>
+      (await run.confirm({ about: 'package', request: asked })).length > 0;
+    return audit(packageTarget(source), { ...options, consent });
   }
   return target ? audit(target, options) : auditFiles(run, source, options);
 }

@@ -1,21 +1,27 @@
+import { clip } from '../../base/reveal.js';
 import type { Report } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
 import { type ProbePlan, type ProbeProgress, planProbe, probe } from '../../probe/index.js';
 import { describeProbeTarget } from '../../probe/target.js';
-import { createMask, type Mask } from '../../secrets/mask.js';
+import { createMask, type Mask, maskJson } from '../../secrets/mask.js';
 import type { ProbeQuestion, Step } from '../protocol.js';
 import type { RunRequest } from './request.js';
 import type { Run } from './run.js';
-import { readArguments } from './targets.js';
+import { readArguments, sandboxOptionsOf } from './targets.js';
 
-/** Leaves out the plan's target and arguments, which hold secrets. A server may repeat one in its names too. */
-function questionFor({ source, mode, reason, tools, skipped }: ProbePlan, mask: Mask): ProbeQuestion {
-  const shown = tools.map(({ name, parameters }) => ({
-    name: mask(name),
-    parameters: parameters.map(({ pointer, cases }) => ({ pointer: mask(pointer), cases })),
+/** Leaves out the plan's target, which holds secrets. A server may repeat one in its names too. */
+function questionFor(plan: ProbePlan, mask: Mask): ProbeQuestion {
+  const { source, mode, reason, confinement, whyEffectsStay, skipped } = plan;
+  const tools = plan.tools.map(({ name, kind, parameters }) => ({
+    name: kind ? `${kind} ${name}` : name,
+    parameters: parameters.map(({ pointer, cases, arguments: others }) => ({
+      pointer,
+      cases,
+      arguments: clip(JSON.stringify(maskJson(others, mask)), 2_000),
+    })),
   }));
-  const leftAlone = skipped.map((tool) => ({ name: mask(tool.name), reason: mask(tool.reason) }));
-  return { about: 'probe', source, mode, reason, tools: shown, skipped: leftAlone };
+  const question = { about: 'probe', source, mode, reason, confinement, whyEffectsStay, tools, skipped };
+  return maskJson(question, mask) as ProbeQuestion;
 }
 
 function stepFor(name: string, progress: ProbeProgress, mask: Mask): Step {
@@ -33,6 +39,8 @@ export async function probeWork(run: Run, request: RunRequest, target: LiveTarge
     ...options,
     ...(request.tools?.length && { tools: request.tools }),
     args,
+    skipTools: request.skipTools,
+    ...sandboxOptionsOf(request),
     ...(request.publicHost && { publicHost: request.publicHost }),
     ...(request.timeoutSeconds && { timeoutMs: Math.ceil(request.timeoutSeconds * 1000) }),
     ...(!request.slow && { slowLimitMs: 0 }),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 const name = z.string().trim().max(200).optional();
 
 const sourceSchema = z.discriminatedUnion('from', [
-  z.object({ from: z.literal('lab'), variant: z.enum(['vulnerable', 'clean', 'fetcher']) }),
+  z.object({ from: z.literal('lab'), variant: z.enum(['vulnerable', 'clean', 'fetcher', 'files']) }),
   z.object({
     from: z.literal('url'),
     url: z.string().trim(),
@@ -23,6 +23,13 @@ const sourceSchema = z.discriminatedUnion('from', [
     env: z.string().optional(),
     files: z.array(z.object({ name: z.string().min(1), base64: z.string() })),
   }),
+  z.object({
+    from: z.literal('package'),
+    spec: z.string().trim().min(1),
+    words: z.string().optional(),
+    env: z.string().optional(),
+  }),
+  z.object({ from: z.literal('path'), path: z.string().trim().min(1), env: z.string().optional() }),
   z.object({ from: z.literal('history'), id: z.string() }),
   z.object({ from: z.literal('machine'), env: z.string().optional() }),
 ]);
@@ -32,8 +39,13 @@ export const runRequestSchema = z.object({
   source: sourceSchema,
   timeoutSeconds: z.number().positive().max(3_600).optional(),
   llm: z.boolean().optional(),
+  /** Paths that a server may read or write besides its own, one a line. */
+  read: z.string().optional(),
+  write: z.string().optional(),
+  noSandbox: z.boolean().optional(),
   /** For a probe: only these tools, even if they write. */
   tools: z.array(z.string()).optional(),
+  skipTools: z.array(z.string()).optional(),
   /** For a probe: a JSON object of values for other arguments. */
   args: z.string().trim().optional(),
   /** For a probe: also wait to see whether a tool gives up on a slow site. */

@@ -2,6 +2,7 @@ import { UsageError } from '../../base/errors.js';
 import type { Report } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
 import type { History } from '../history/history.js';
+import { withWaivers } from '../project.js';
 import type { RunView } from '../protocol.js';
 import { type AuditSettings, auditWork } from './audit-work.js';
 import { probeWork } from './probe-work.js';
@@ -52,12 +53,15 @@ export class Runs {
 
   async #work(run: Run, request: RunRequest, target: LiveTarget | undefined): Promise<Report> {
     const { kind, source } = request;
-    if (source.from === 'history') return reviewWork(run, (await this.history.open(source.id)).report, this.settings);
+    const { project } = this.settings;
+    if (source.from === 'history') {
+      return withWaivers(await reviewWork(run, (await this.history.open(source.id)).report, this.settings), project);
+    }
     // The lab's command is fixed, and the page shows it beside its button.
-    if (target && 'command' in target && source.from !== 'lab') await run.confirm(commandQuestion(target));
-    return kind === 'probe' && target
-      ? probeWork(run, request, target)
-      : auditWork(run, request, target, this.settings);
+    if (target && 'command' in target && source.from !== 'lab')
+      await run.confirm(await commandQuestion(target, request));
+    if (kind === 'probe' && target) return withWaivers(await probeWork(run, request, target), project);
+    return auditWork(run, request, target, this.settings);
   }
 
   #makeRoom(): void {

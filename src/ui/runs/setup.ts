@@ -1,14 +1,21 @@
 import { UsageError } from '../../base/errors.js';
-import type { Report } from '../../model/report.js';
+import type { Report, ServerReport } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
-import { describeTarget } from '../../secrets/describe-target.js';
+import { describeTarget, maskCommand } from '../../secrets/describe-target.js';
 import { isProbeOnly } from '../history/summarise.js';
 import { type RunRequest, runRequestSchema, type Source } from './request.js';
 
 /** A field that holds this must be typed again before it can run. */
 const MASKED = '***';
 
-const FIELDS = { command: 'command', url: 'URL', env: 'variables', headers: 'headers', args: 'arguments' };
+const FIELDS = {
+  command: 'command',
+  url: 'URL',
+  env: 'variables',
+  headers: 'headers',
+  args: 'arguments',
+  words: 'arguments',
+};
 
 /** A form that "Run again" filled in holds asterisks where the secrets were, and must not be run with them. */
 export function refuseMasked(request: RunRequest): void {
@@ -32,6 +39,10 @@ function maskedSource(source: Source, target: LiveTarget | undefined): Source {
     const env = Object.keys(target.env ?? {}).map((name) => `${name}=${MASKED}`);
     return { ...source, command: shown, cwd: target.cwd, env: env.join('\n') };
   }
+  if (source.from === 'package') {
+    const [, ...words] = maskCommand(['', source.spec, ...(source.words ?? '').split(/\r?\n/)]);
+    return { ...source, spec: words[0] ?? '', words: words.slice(1).join('\n'), env: namesOnly(source.env, '=') };
+  }
   const masked = 'env' in source ? { ...source, env: namesOnly(source.env, '=') } : source;
   return masked.from === 'files' ? { ...masked, files: [] } : masked;
 }
@@ -41,21 +52,28 @@ export function setupToKeep(request: RunRequest, target: LiveTarget | undefined)
   return { ...request, source: maskedSource(request.source, target), ...(request.args && { args: MASKED }) };
 }
 
-/** How to repeat a report's run: as it was kept or, for a report from elsewhere, as far as the report tells. */
-export function setupOf(report: Report): RunRequest {
+/** A live server as its report describes it. The values of its variables and headers are not there. */
+function sourceOf({ transport, source, launch, client, name }: ServerReport): Source {
+  const masked = (names: string[] = [], tie: string): string => names.map((one) => one + tie + MASKED).join('\n');
+  const named = client && { name };
+  return transport === 'stdio'
+    ? { from: 'command', command: source, cwd: launch?.cwd ?? '', env: masked(launch?.variables, '='), ...named }
+    : { from: 'url', url: source, headers: masked(launch?.headers, ': '), ...named };
+}
+
+/**
+ * How to repeat a report's run: as it was kept or, for a report from elsewhere, as far as the report tells. With
+ * `only`, how to reach that one of a config's servers.
+ */
+export function setupOf(report: Report, only?: ServerReport): RunRequest {
+  if (only?.client) return { kind: 'probe', source: sourceOf(only) };
   const { data: kept } = runRequestSchema.safeParse(report.startedWith);
   if (kept) return kept;
   const { servers } = report;
   const [first] = servers;
-  const settings = {
-    kind: isProbeOnly(report) ? 'probe' : 'audit',
-    llm: servers.some(({ review }) => review),
-  } as const;
-  if (!first || first.transport === 'file') return { ...settings, source: { from: 'files', files: [] } };
-  if (servers.length > 1 || first.client) return { ...settings, source: { from: 'machine' } };
-  const { transport, source } = first;
-  return {
-    ...settings,
-    source: transport === 'stdio' ? { from: 'command', command: source } : { from: 'url', url: source },
-  };
+  const llm = servers.some(({ review }) => review);
+  const setup = (source: Source): RunRequest => ({ kind: isProbeOnly(report) ? 'probe' : 'audit', source, llm });
+  if (first?.package) return setup({ from: 'package', spec: first.source.split(' ')[0] ?? '' });
+  if (!first || first.transport === 'file') return setup({ from: 'files', files: [] });
+  return setup(servers.length > 1 || first.client ? { from: 'machine' } : sourceOf(first));
 }

@@ -4,12 +4,16 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
 import { isObject, type JsonObject } from '../../base/object.js';
+import { describePackage, packageTargetOf } from '../../inputs/packages/target.js';
 import { isAssignment } from '../../launch/shell.js';
 import { splitCommand } from '../../launch/split-command.js';
+import type { PackageTarget } from '../../model/package.js';
+import type { SandboxOptions } from '../../model/sandbox.js';
 import type { CommandTarget, LiveTarget } from '../../model/target.js';
+import { confinementOf } from '../../sandbox/index.js';
 import { describeTarget, maskCommand } from '../../secrets/describe-target.js';
 import type { CommandQuestion, LabVariant } from '../protocol.js';
-import type { Source } from './request.js';
+import type { RunRequest, Source } from './request.js';
 
 const CLI = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 
@@ -22,6 +26,7 @@ export const LABS: Record<LabVariant, CommandTarget> = {
   vulnerable: lab('lab'),
   clean: lab('lab', '--clean'),
   fetcher: lab('lab-fetcher', '--fetch', 'first-hop'),
+  files: lab('lab-files', '--files', 'vulnerable'),
 };
 
 /** An error names the line but does not quote it, for it may hold a secret. */
@@ -54,6 +59,19 @@ export function typedPath(text: string): string {
   return path.resolve(text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=$|[\\/])/, () => homedir()));
 }
 
+export function sandboxOptionsOf({ read, write, noSandbox }: RunRequest): SandboxOptions {
+  const paths = (lines = ''): string[] =>
+    lines.split('\n').flatMap((line) => (line.trim() ? typedPath(line.trim()) : []));
+  return { read: paths(read), write: paths(write), sandbox: !noSandbox };
+}
+
+export function packageTarget({ spec, words = '', env }: Extract<Source, { from: 'package' }>): PackageTarget {
+  const target = packageTargetOf(spec);
+  if (!target)
+    throw new UsageError('start the package with npm: or pypi:, as in npm:notes-server@1.4.2, or name an archive');
+  return { ...target, args: words.split(/\r?\n/).filter(Boolean), env: readVariables(env) };
+}
+
 function commandTarget(source: Extract<Source, { from: 'command' }>): CommandTarget {
   const cwd = typedPath(source.cwd ?? '');
   if (!existsSync(`${cwd}${path.sep}.`))
@@ -83,11 +101,13 @@ export function liveTarget(source: Source): LiveTarget | undefined {
 
 export function titleOf(source: Source, target: LiveTarget | undefined): string {
   if (target) return describeTarget(target).name;
+  if (source.from === 'package') return describePackage(packageTarget(source)).name;
+  if (source.from === 'path') return source.path;
   if (source.from === 'files') return source.files.map(({ name }) => name).join(', ');
   return source.from === 'history' ? 'an earlier report' : 'this machine';
 }
 
-export function commandQuestion(target: CommandTarget): CommandQuestion {
+export async function commandQuestion(target: CommandTarget, request: RunRequest): Promise<CommandQuestion> {
   const { source, secrets } = describeTarget(target);
   return {
     about: 'command',
@@ -95,5 +115,6 @@ export function commandQuestion(target: CommandTarget): CommandQuestion {
     words: maskCommand([target.command, ...(target.args ?? [])], secrets),
     cwd: target.cwd ?? process.cwd(),
     variables: Object.keys(target.env ?? {}),
+    confinement: await confinementOf(target, sandboxOptionsOf(request)),
   };
 }

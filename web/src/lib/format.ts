@@ -11,6 +11,7 @@ const formatter = (options: Intl.DateTimeFormatOptions): ((iso: string) => strin
 
 export const dayOf = formatter({ dateStyle: 'full' });
 export const timeOf = formatter({ timeStyle: 'short' });
+export const secondOf = formatter({ timeStyle: 'medium' });
 export const momentOf = formatter({ dateStyle: 'medium', timeStyle: 'short' });
 
 export const numberOf = (count: number): string => count.toLocaleString('en');

@@ -1,16 +1,17 @@
 import { type ReactNode, type SubmitEvent, useEffect, useId, useRef } from 'react';
+import { createPortal } from 'react-dom';
 import { useAction } from '../lib/api.js';
 import { Problem } from './States.js';
 
 interface Props {
   title: string;
-  /** The words on the two buttons. */
-  yes: string;
+  /** The words on the two buttons. With no `yes`, it only informs. */
+  yes?: string;
   no?: string;
   look?: 'primary' | 'danger';
   isWide?: boolean;
-  /** The dialog stays open, with the problem, if this rejects. */
-  onYes(): Promise<unknown>;
+  /** It should take the dialog away. If it rejects, the dialog shows the problem. */
+  onYes?(): Promise<unknown>;
   onClose(): void;
   children: ReactNode;
 }
@@ -33,9 +34,10 @@ export function Dialog({
   const close = (): void => dialog.current?.close();
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void action.run(() => onYes().then(close));
+    if (onYes) void action.run(onYes);
   }
-  return (
+  // Outside the page's panes, which a narrower window may hide while it is open.
+  return createPortal(
     <dialog ref={dialog} className={isWide ? 'wide' : undefined} aria-labelledby={heading} onClose={onClose}>
       <form className="stack" onSubmit={submit}>
         <h2 id={heading}>{title}</h2>
@@ -45,11 +47,14 @@ export function Dialog({
           <button type="button" className="button" onClick={close}>
             {no}
           </button>
-          <button type="submit" className={`button ${look}`} aria-busy={action.isBusy}>
-            {yes}
-          </button>
+          {yes && (
+            <button type="submit" className={`button ${look}`} aria-busy={action.isBusy}>
+              {yes}
+            </button>
+          )}
         </div>
       </form>
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

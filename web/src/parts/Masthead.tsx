@@ -9,6 +9,7 @@ const theme = stored('atalaya-theme');
 const SECTIONS = [
   { to: '/', label: 'Audit', pattern: /^\/$/ },
   { to: '/probe', label: 'Probe', pattern: /^\/probe/ },
+  { to: '/protection', label: 'Protection', pattern: /^\/protection/ },
   { to: '/history', label: 'History', pattern: /^\/(history|compare)/ },
 ];
 
@@ -38,7 +39,7 @@ export function Masthead(): ReactNode {
     <header className="night">
       <div className="wrap masthead">
         <Link to="/" className="wordmark">
-          <Tower /> Atalaya
+          <Tower /> <span>Atalaya</span>
         </Link>
         <nav aria-label="Main">
           {SECTIONS.map(({ to, label, pattern }) => (

@@ -14,6 +14,7 @@ interface Props {
   comment?: string;
   /** A link to where it is. */
   context?: ReactNode;
+  actions?: ReactNode;
 }
 
 export function Where({ finding, server }: { finding: Finding; server?: string }): ReactNode {
@@ -47,10 +48,32 @@ function Evidence({ finding: { diff, span, evidence, severity }, text }: Props):
   );
 }
 
+/** Where a finding is, and its evidence. */
+export function Specimen({ finding, text, context }: Props): ReactNode {
+  const { decoded } = finding;
+  return (
+    <figure className="specimen">
+      <figcaption>
+        <code>
+          <Where finding={finding} />
+        </code>
+        {context}
+      </figcaption>
+      <Evidence finding={finding} text={text} />
+      {decoded !== undefined && (
+        <div className="specimen-decoded" data-tone={finding.severity}>
+          <span className="label">Decoded, it says</span>
+          <FullText text={decoded} />
+        </div>
+      )}
+    </figure>
+  );
+}
+
 /** All about a finding below its heading. */
-export function FindingBody({ finding, text, comment, context }: Props): ReactNode {
+export function FindingBody({ finding, text, comment, context, actions }: Props): ReactNode {
   const { why } = ruleOf(useSession(), finding.rule);
-  const { location, decoded, related, waived } = finding;
+  const { location, related, waived } = finding;
   return (
     <>
       <p className="lead">
@@ -61,21 +84,7 @@ export function FindingBody({ finding, text, comment, context }: Props): ReactNo
           <b>Waived{waived.expires && <Name text={` until ${waived.expires}`} />}.</b> <Message text={waived.reason} />
         </p>
       )}
-      <figure className="specimen">
-        <figcaption>
-          <code>
-            <Where finding={finding} />
-          </code>
-          {context}
-        </figcaption>
-        <Evidence finding={finding} text={text} />
-        {decoded !== undefined && (
-          <div className="specimen-decoded" data-tone={finding.severity}>
-            <span className="label">Decoded, it says</span>
-            <FullText text={decoded} />
-          </div>
-        )}
-      </figure>
+      <Specimen finding={finding} text={text} context={context} />
       <dl className="explained">
         <dt>Fix</dt>
         <dd className="fix">
@@ -142,6 +151,7 @@ export function FindingBody({ finding, text, comment, context }: Props): ReactNo
           </code>
         </dd>
       </dl>
+      {actions}
     </>
   );
 }

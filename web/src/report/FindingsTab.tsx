@@ -7,6 +7,7 @@ import { auditPath, Link, useAddress } from '../lib/router.js';
 import { ruleOf, useSession } from '../lib/session.js';
 import { Browser, SearchBox } from '../parts/Browser.js';
 import { Empty } from '../parts/States.js';
+import { FindingActions } from './Decisions.js';
 import { type Entry, itemKey, itemPath, type View } from './entries.js';
 import { Facets, filtered, KIND_LABELS } from './Facets.js';
 import { FindingDetail } from './FindingDetail.js';
@@ -42,7 +43,8 @@ function useFound(view: View, words: string): Entry[] {
   return view.entries.filter((_, at) => matches(texts[at] ?? ''));
 }
 
-function Chosen({ id, entry: { finding, server, serverKey } }: { id: string; entry: Entry }): ReactNode {
+function Chosen({ view, entry }: { view: View; entry: Entry }): ReactNode {
+  const [{ id }, { finding, server, serverKey }] = [view, entry];
   const context = finding.pointer ? (
     <Link to={itemPath(id, itemKey(serverKey, finding.pointer))}>In the catalog</Link>
   ) : (
@@ -50,7 +52,13 @@ function Chosen({ id, entry: { finding, server, serverKey } }: { id: string; ent
   );
   const comment = server?.review?.comments.find(({ fingerprint }) => fingerprint === finding.fingerprint)?.comment;
   return (
-    <FindingDetail finding={finding} text={textAt(server?.catalog, finding)} comment={comment} context={context} />
+    <FindingDetail
+      finding={finding}
+      text={textAt(server?.catalog, finding)}
+      comment={comment}
+      context={context}
+      actions={<FindingActions view={view} entry={entry} />}
+    />
   );
 }
 
@@ -105,7 +113,7 @@ export function FindingsTab({ view }: { view: View }): ReactNode {
             server={report.servers.length > 1 ? view.labels[Number(serverKey)] : undefined}
           />
         )}
-        detail={(entry) => <Chosen id={id} entry={entry} />}
+        detail={(entry) => <Chosen view={view} entry={entry} />}
       />
       <Facets view={view} found={found} query={query} />
     </div>

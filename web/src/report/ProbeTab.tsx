@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../src/base/group.js';
 import type { ProbeResult } from '../../../src/model/probe.js';
+import { isSsrf } from '../../../src/model/probe-summary.js';
 import type { ServerReport } from '../../../src/model/report.js';
 import { Link } from '../lib/router.js';
 import { useSession } from '../lib/session.js';
 import { Advice } from '../parts/Advice.js';
-import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
 import { SeverityLabel } from '../parts/Severity.js';
 import { Empty } from '../parts/States.js';
@@ -15,77 +15,17 @@ import { startAgain } from './again.js';
 import { findingPath, type View } from './entries.js';
 import { Where } from './FindingDetail.js';
 import { textOf } from './items.js';
+import { CaseMatrix, ParameterList } from './ProbeTables.js';
 
-const LOOKS = {
-  reached: ['critical', 'alert'],
-  held: ['clear', 'check'],
-  works: ['clear', 'check'],
-  broken: ['medium', 'alert'],
-  'not-tested': ['info', 'minus'],
-} as const;
-
-function Cell({ result }: { result?: ProbeResult }): ReactNode {
-  if (!result) return <td className="muted">does not apply</td>;
-  const { verdict, blind } = result;
-  const [tone, icon] = LOOKS[verdict];
-  return (
-    <td data-verdict={verdict}>
-      <span className="verdict" data-tone={tone}>
-        <Icon name={icon} /> {verdict.replace('-', ' ')}
-        {blind !== undefined && (blind ? ', blind' : ', read')}
-      </span>
-    </td>
-  );
-}
-
-function Matrix({ server: { probes, probeRun } }: { server: ServerReport }): ReactNode {
-  const columns = groupBy(probes, ({ tool, parameter }) => JSON.stringify([tool, parameter]));
-  const longestFirst = [...columns.values()].sort((a, b) => b.length - a.length);
-  const cases = [...new Set(longestFirst.flat().map((result) => result.case))];
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section className="panel scrolls" aria-label="Results by tool and case" tabIndex={0}>
-      <table className="matrix">
-        <thead>
-          <tr>
-            <th scope="col">Case</th>
-            {[...columns].map(([key, [first]]) => (
-              <th key={key} scope="col">
-                <code>
-                  <Name text={first?.tool ?? ''} length={40} />{' '}
-                  <span className="muted">
-                    <Name text={first?.parameter ?? ''} length={40} />
-                  </span>
-                </code>
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {cases.map((name) => (
-            <tr key={name}>
-              <th scope="row">
-                <code>
-                  <Name text={name} />
-                </code>{' '}
-                <small>
-                  <Name text={textOf(probeRun?.cases, name) ?? ''} />
-                </small>
-              </th>
-              {[...columns].map(([key, results]) => (
-                <Cell key={key} result={results.find((result) => result.case === name)} />
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </section>
-  );
-}
+const CLASSES: Record<string, string> = {
+  ssrf: 'Requests to its own network (SSRF)',
+  'path-traversal': 'Path traversal',
+  'command-injection': 'Command injection',
+};
 
 function notesOf({ probes, probeRun }: ServerReport): string[] {
   const casesByReason = new Map<string, Set<string>>();
-  for (const { reason, case: name } of probes) {
+  for (const { reason, case: name } of probes.filter(isSsrf)) {
     if (reason) casesByReason.set(reason, (casesByReason.get(reason) ?? new Set<string>()).add(name));
   }
   return [
@@ -99,10 +39,34 @@ function notesOf({ probes, probeRun }: ServerReport): string[] {
 }
 
 function ServerProbe({ view, server }: { view: View; server: ServerReport }): ReactNode {
+  const isProven = ([, results]: [string, ProbeResult[]]): number =>
+    Number(results.some(({ verdict }) => verdict === 'reached'));
+  const classes = [...groupBy(server.probes, (result) => result.class ?? 'ssrf')].sort(
+    (a, b) => isProven(b) - isProven(a),
+  );
   const proofs = view.entries.filter((entry) => entry.server === server && entry.finding.origin === 'probe');
   return (
     <div className="probe">
-      <Matrix server={server} />
+      <div className="stack wide-gaps">
+        {classes.map(([name, results]) => {
+          const Table = name === 'ssrf' ? CaseMatrix : ParameterList;
+          return (
+            <section key={name} className="stack tight">
+              <h3>
+                <Name
+                  text={[
+                    view.report.servers.length > 1 && view.labels[view.report.servers.indexOf(server)],
+                    textOf(CLASSES, name) ?? name,
+                  ]
+                    .filter(Boolean)
+                    .join(': ')}
+                />
+              </h3>
+              <Table results={results} meanings={server.probeRun?.cases} />
+            </section>
+          );
+        })}
+      </div>
       <div className="stack wide-gaps">
         {proofs.length > 0 && (
           <section className="stack">
@@ -149,7 +113,8 @@ export function ProbeTab({ view }: { view: View }): ReactNode {
   return (
     <Empty title="No tool was called">
       <p>
-        An audit only reads. A probe calls the tools that take a URL, to prove whether they can reach your own network.
+        An audit only reads. A probe calls the tools, to prove whether they can reach your own network, leave their
+        folder or run a command.
       </p>
       {isLab ? (
         <LabButton variant="fetcher" label="Probe the lab's fetcher" look="primary" />

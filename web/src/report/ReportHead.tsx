@@ -9,6 +9,7 @@ import { Icon } from '../parts/Icon.js';
 import { PageTitle, Problem } from '../parts/States.js';
 import { Name, plain } from '../parts/Text.js';
 import { startAgain } from './again.js';
+import { PinButton } from './Decisions.js';
 import { ExportMenu } from './ExportMenu.js';
 import type { View } from './entries.js';
 import { ScoreCard, verdictOf } from './Verdict.js';
@@ -86,6 +87,7 @@ export function ReportHead({ view }: { view: View }): ReactNode {
         >
           <Icon name="repeat" /> Run again
         </button>
+        {only && <PinButton view={view} position={0} />}
         <DeleteButton id={summary.id} label={title} onDeleted={() => navigate('/history', { replace: true })} />
         <PreviousLink summary={summary} />
         <Problem text={again.problem} />

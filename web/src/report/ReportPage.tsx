@@ -1,4 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
+import type { ServerReport } from '../../../src/model/report.js';
+import { describeConfinement } from '../../../src/model/sandbox.js';
 import { isUnfinished } from '../../../src/model/summary.js';
 import type { OpenedAudit } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
@@ -13,6 +15,7 @@ import { CatalogTab } from './CatalogTab.js';
 import { entriesOf, type View } from './entries.js';
 import { FindingsTab } from './FindingsTab.js';
 import { FlowTab } from './FlowTab.js';
+import { PackageTab } from './PackageTab.js';
 import { ProbeTab } from './ProbeTab.js';
 import { ReportHead } from './ReportHead.js';
 import { ReviewTab } from './ReviewTab.js';
@@ -20,6 +23,7 @@ import { ServersTab } from './ServersTab.js';
 
 const TABS = {
   findings: ['Findings', FindingsTab],
+  package: ['What it did', PackageTab],
   catalog: ['Catalog', CatalogTab],
   flow: ['Data flow', FlowTab],
   probe: ['Probe', ProbeTab],
@@ -32,8 +36,17 @@ type Tab = keyof typeof TABS;
 /** The first is the one that a report opens on. */
 function tabsOf({ summary, report }: OpenedAudit): Tab[] {
   if (summary.kind === 'probe') return ['probe', 'findings', 'catalog', 'servers'];
-  const hasReview = report.servers.some(({ score }) => score !== null);
-  return ['findings', 'catalog', 'flow', 'probe', ...(hasReview ? (['review'] as const) : []), 'servers'];
+  const when = (tab: Tab, test: (server: ServerReport) => unknown): Tab[] => (report.servers.some(test) ? [tab] : []);
+  const isServer = ({ subject }: ServerReport): boolean => subject !== 'skill';
+  return [
+    'findings',
+    ...when('package', (server) => server.package),
+    'catalog',
+    ...when('flow', isServer),
+    ...when('probe', (server) => isServer(server) && !server.package),
+    ...when('review', ({ score }) => score !== null),
+    'servers',
+  ];
 }
 
 const GAPS_SHOWN = 3;
@@ -49,6 +62,9 @@ function gapsOf({ report: { servers, files = [], notices = [] }, labels }: View)
       status === 'failed' ? { name: path, problem: problem ?? status } : [],
     ),
     ...servers.flatMap(({ notes = [] }, at) => notes.map((problem) => ({ name: labels[at], problem }))),
+    ...servers.flatMap(({ confinement }, at) =>
+      confinement?.by === 'none' ? { name: labels[at], problem: describeConfinement(confinement) } : [],
+    ),
     ...notices.map((problem) => ({ problem })),
   ];
 }

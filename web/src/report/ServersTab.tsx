@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ServerReport } from '../../../src/model/report.js';
+import { describeConfinement } from '../../../src/model/sandbox.js';
 import { countBySeverity, isUnfinished } from '../../../src/model/summary.js';
 import { auditPath, Link } from '../lib/router.js';
 import { Advice } from '../parts/Advice.js';
@@ -10,21 +11,15 @@ import { Counts, Score } from '../parts/Severity.js';
 import { Notice } from '../parts/States.js';
 import { Name } from '../parts/Text.js';
 import { STATUSES } from '../run/Steps.js';
+import { PinButton } from './Decisions.js';
 import type { View } from './entries.js';
 
-function ServerRow({
-  view: { id, summary },
-  server,
-  position,
-}: {
-  view: View;
-  server: ServerReport;
-  position: number;
-}): ReactNode {
+function ServerRow({ view, server, position }: { view: View; server: ServerReport; position: number }): ReactNode {
+  const { id, summary } = view;
   const { name, client, transport, protocolVersion, location, status, problem, findings } = server;
   const facts = [
     STATUSES[status],
-    transport,
+    server.subject === 'skill' ? 'skill' : transport,
     protocolVersion && `protocol ${protocolVersion}`,
     client,
     location && `${location.file}:${location.line}`,
@@ -47,11 +42,14 @@ function ServerRow({
             <Advice text={problem} />
           </p>
         )}
-        {inOrder(server.notes ?? [], (note) => (
-          <small>
-            <Advice text={note} />
-          </small>
-        ))}
+        {inOrder(
+          [...(server.confinement ? [describeConfinement(server.confinement)] : []), ...(server.notes ?? [])],
+          (note) => (
+            <small>
+              <Advice text={note} />
+            </small>
+          ),
+        )}
       </div>
       <div className="server-links">
         {findings.length > 0 && (
@@ -60,6 +58,7 @@ function ServerRow({
           </Link>
         )}
         <Link to={`/history?${new URLSearchParams({ server: summary.servers[position]?.key ?? name })}`}>Trend</Link>
+        {summary.servers.length > 1 && <PinButton view={view} position={position} />}
       </div>
     </li>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Finding } from '../../../src/model/report.js';
-import { SCORE_BANDS } from '../../../src/model/score.js';
+import { scoreOf } from '../../../src/model/score.js';
 import { atLeast } from '../../../src/model/severity.js';
 import { standing } from '../../../src/model/summary.js';
 import { bandOf, counted, isInDoubt, toneOf } from '../lib/format.js';
@@ -9,18 +9,27 @@ import { Name, plain } from '../parts/Text.js';
 import { findingPath, type View } from './entries.js';
 import { hasWholeChain, setupsOf } from './items.js';
 
+/** What was seen to happen outranks what was read. The worst comes first. */
+const PROVEN = {
+  'reads-credentials': 'This package went looking for your credentials.',
+  'command-injection': 'A tool can be made to run commands.',
+  'path-traversal': 'A tool can be led out of its folder.',
+  ssrf: 'A tool can be turned on its own network.',
+};
+
 /** The result in one sentence. It never calls clean what was not read. */
 export function verdictOf(view: View): string {
   const { report, entries } = view;
   const { kind, score, hasGaps, inconclusive, llmScore } = view.summary;
   const findings = standing(entries.map(({ finding }) => finding));
+  const proven = Object.entries(PROVEN).find(([id]) => findings.some(({ rule }) => rule === id));
   const has = (test: (finding: Finding) => boolean): boolean => findings.some(test);
+  if (proven) return proven[1];
   if (has(({ kind, severity, origin }) => kind === 'attack' && origin !== 'llm' && atLeast(severity, 'high'))) {
     return report.servers.length > 1
       ? 'This setup holds text that turns the model against its user.'
-      : 'This server tries to turn the model against its user.';
+      : `This ${report.servers[0]?.subject ?? 'server'} tries to turn the model against its user.`;
   }
-  if (has(({ rule }) => rule === 'ssrf')) return 'A tool can be turned on its own network.';
   if (has(({ kind }) => kind === 'attack')) return 'Some wording needs a person to read it.';
   if (has(({ rule }) => rule === 'catalog-changed')) return 'Something has changed since it was pinned.';
   if (inconclusive) return `Inconclusive: ${plain(inconclusive, 160)}.`;
@@ -32,7 +41,7 @@ export function verdictOf(view: View): string {
   if (has(({ rule }) => rule === 'toxic-flow')) return 'Together, these tools could leak private data.';
   if (hasGaps) return 'Not everything could be checked.';
   if (report.servers.some((server) => server.score === null)) return 'Nothing serious in what was read.';
-  if (kind === 'probe') return 'Every address that was tested was refused.';
+  if (kind === 'probe') return 'Every hostile input that was tried was refused.';
   if (setupsOf(view).some(hasWholeChain)) return 'No attack found, but the three parts of a leak are here.';
   if (has(({ severity }) => atLeast(severity, 'medium'))) return 'No attack found, but the tools are powerful.';
   return score > 0 ? 'No attack found, only small things.' : 'No risk found.';
@@ -43,9 +52,10 @@ function Reasons({ score, view }: { score: number; view: View }): ReactNode {
   const counting = view.entries.filter(({ finding }) => !finding.waived && finding.severity !== 'info');
   const worstServer = view.report.servers.find((server) => server.score === score);
   const own = counting.filter(({ server }) => !worstServer || server === worstServer);
-  const lead = own.find(({ finding }) => finding.severity === band);
+  const inBand = own.filter(({ finding }) => finding.severity === band);
+  const lead = inBand.find(({ finding }) => finding.origin === 'probe') ?? inBand[0];
   if (!lead) return <p>No finding counts towards it.</p>;
-  const { floor } = SCORE_BANDS[band];
+  const floor = Math.min(score, scoreOf([lead.finding]));
   const others = own.filter((entry) => entry.serverKey === lead.serverKey).length - 1;
   return (
     <p>
@@ -59,7 +69,10 @@ function Reasons({ score, view }: { score: number; view: View }): ReactNode {
         </>
       )}
       <Link to={findingPath(view.id, lead)}>A {band} finding</Link> sets it at {floor.toFixed(1)}
-      {others > 0 && `, and ${counted(others, 'other adds', 'others add')} ${(score - floor).toFixed(1)}`}.
+      {others > 0 &&
+        score > floor &&
+        `, and ${counted(others, 'other adds', 'others add')} ${(score - floor).toFixed(1)}`}
+      .
     </p>
   );
 }

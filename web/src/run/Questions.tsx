@@ -1,13 +1,20 @@
 import { type ReactNode, useState } from 'react';
 import { reveal } from '../../../src/base/reveal.js';
-import type { CommandQuestion, ConsentRequest, ProbeQuestion, ServersQuestion } from '../../../src/ui/protocol.js';
+import { type Confinement, describeConfinement } from '../../../src/model/sandbox.js';
+import type {
+  CommandQuestion,
+  ConsentRequest,
+  PackageQuestion,
+  ProbeQuestion,
+  ServersQuestion,
+} from '../../../src/ui/protocol.js';
 import { counted } from '../lib/format.js';
 import { Advice } from '../parts/Advice.js';
 import { FilesTried } from '../parts/Files.js';
 import { Icon } from '../parts/Icon.js';
 import { inOrder } from '../parts/in-order.js';
 import { Notice } from '../parts/States.js';
-import { Message, Name } from '../parts/Text.js';
+import { Name } from '../parts/Text.js';
 
 interface Props<Q> {
   question: Q;
@@ -65,15 +72,44 @@ function LeftOut({ title, entries }: { title: string; entries: { name: string; w
   );
 }
 
+function Confined({ confinement }: { confinement: Confinement | undefined }): ReactNode {
+  if (!confinement) return null;
+  const words = <Advice text={describeConfinement(confinement)} />;
+  if (confinement.by !== 'bubblewrap') return <Notice>{words}</Notice>;
+  return (
+    <p className="assurance">
+      <Icon name="lock" />
+      <span>{words}</span>
+    </p>
+  );
+}
+
 export function ConfirmCommand({ question, answer, cancel }: Props<CommandQuestion>): ReactNode {
   const [program, ...args] = question.words;
   return (
     <>
       <div className="command">{reveal(question.source)}</div>
       <Facts facts={{ Program: program, Arguments: args, Folder: question.cwd, Variables: question.variables }} />
+      <Confined confinement={question.confinement} />
       <div className="actions">
         <button type="button" className="button primary" onClick={() => answer([0])}>
           Start it
+        </button>
+        {cancel}
+      </div>
+    </>
+  );
+}
+
+export function ConfirmPackage({ question: { request }, answer, cancel }: Props<PackageQuestion>): ReactNode {
+  return (
+    <>
+      <div className="command address">{reveal(request.source)}</div>
+      <Facts facts={{ Variables: request.variables }} />
+      <Confined confinement={request.confinement} />
+      <div className="actions">
+        <button type="button" className="button primary" onClick={() => answer([0])}>
+          Install and audit it
         </button>
         {cancel}
       </div>
@@ -97,6 +133,10 @@ function ServerChoice({ server, position }: { server: ConsentRequest; position: 
       </label>
       <div className={transport === 'stdio' ? 'command' : 'command address'}>{reveal(source)}</div>
       <Facts facts={{ Folder: cwd, Variables: variables, Files: files, Headers: headers }} />
+      {server.installs && (
+        <small>It is installed, with its install scripts, in a sandbox with decoy credentials.</small>
+      )}
+      <Confined confinement={server.confinement} />
     </div>
   );
 }
@@ -152,8 +192,19 @@ export function ConfirmProbe({ question, answer, cancel }: Props<ProbeQuestion>)
         </p>
       ) : (
         <Notice>
-          <b>Not sealed.</b> <Message text={reason} /> Only the loopback cases run, so this can prove a fault but cannot
+          <b>Not sealed.</b> <Advice text={reason} /> Only the loopback cases run, so this can prove a fault but cannot
           pass the server.
+        </Notice>
+      )}
+      <Confined confinement={question.confinement} />
+      {question.whyEffectsStay === undefined ? (
+        <p className="assurance">
+          <Icon name="lock" />
+          <span>Every write is thrown away, so tools that write or delete are called too.</span>
+        </p>
+      ) : (
+        <Notice>
+          <Advice text={`what these tools do is real: ${question.whyEffectsStay}`} />
         </Notice>
       )}
       <ul className="choices">
@@ -166,16 +217,26 @@ export function ConfirmProbe({ question, answer, cancel }: Props<ProbeQuestion>)
                   <Name text={name} />
                 </code>
               </label>
-              <Facts facts={Object.fromEntries(parameters.map((one) => [reveal(one.pointer), one.cases]))} />
+              {inOrder(parameters, (one) => (
+                <details className="fold">
+                  <summary>
+                    <code>
+                      <Name text={one.pointer} />
+                    </code>{' '}
+                    {counted(one.cases.length, 'case')}
+                  </summary>
+                  <Facts facts={{ Arguments: one.arguments, Cases: one.cases }} />
+                </details>
+              ))}
             </div>
           </li>
         ))}
       </ul>
       <LeftOut
         title="Left alone"
-        entries={skipped.map(({ name, reason }) => ({
+        entries={skipped.map(({ name, reason, isGap }) => ({
           name,
-          why: reason,
+          why: isGap ? `${reason}. Without it the probe cannot pass` : reason,
         }))}
       />
       <div className="actions pinned">

@@ -6,7 +6,7 @@ import { auditPath, navigate } from '../lib/router.js';
 import { FilesTried } from '../parts/Files.js';
 import { Failure, Loading, Problem, Sheet } from '../parts/States.js';
 import { sentDrafts } from '../start/draft.js';
-import { ChooseServers, ConfirmCommand, ConfirmProbe } from './Questions.js';
+import { ChooseServers, ConfirmCommand, ConfirmPackage, ConfirmProbe } from './Questions.js';
 import { Steps } from './Steps.js';
 
 /** Each request is answered when the run next changes. */
@@ -33,9 +33,12 @@ function useRun(id: string): { run?: RunView; problem?: string } {
 
 function questionWords(question: Question): [string, string] {
   if (question.about === 'command') {
+    return ['Start this command?', 'It gets no shell and a minimal environment, and is stopped afterwards.'];
+  }
+  if (question.about === 'package') {
     return [
-      'Start this command?',
-      'It runs as you, with no shell and a minimal environment, and is stopped afterwards.',
+      'Install this package?',
+      'Its install scripts and its code run in a sandbox, with decoy credentials and no network.',
     ];
   }
   if (question.about === 'servers') {
@@ -45,8 +48,8 @@ function questionWords(question: Question): [string, string] {
     ];
   }
   return question.tools.length > 0
-    ? ['Confirm the plan', 'These tools will really be called, with an address for each case.']
-    : ['Nothing to probe', 'No tool that is safe to call takes a URL or a host.'];
+    ? ['Confirm the plan', 'These tools will really be called, with a harmless input for each case.']
+    : ['Nothing to probe', 'No tool that is safe to call takes any text.'];
 }
 
 function wordsFor(run: RunView): [string, string] {
@@ -82,6 +85,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
     <Sheet title={title} lead={lead}>
       <Problem text={answering.problem ?? cancelling.problem} />
       {question?.about === 'command' && <ConfirmCommand {...{ question, answer, cancel }} />}
+      {question?.about === 'package' && <ConfirmPackage {...{ question, answer, cancel }} />}
       {question?.about === 'servers' && <ChooseServers {...{ question, answer, cancel }} />}
       {question?.about === 'probe' && <ConfirmProbe {...{ question, answer, cancel }} />}
       {(run.state === 'working' || run.state === 'cancelling') && (

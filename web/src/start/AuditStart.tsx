@@ -1,5 +1,4 @@
 import type { ChangeEvent, ReactNode, SubmitEvent } from 'react';
-import type { Source } from '../../../src/ui/protocol.js';
 import { useAction } from '../lib/api.js';
 import { useKeptPlace } from '../lib/place.js';
 import { useSession } from '../lib/session.js';
@@ -9,19 +8,27 @@ import { inOrder } from '../parts/in-order.js';
 import { PageTitle, Problem } from '../parts/States.js';
 import { Name, plain } from '../parts/Text.js';
 import { Beam } from './Beam.js';
-import { addFiles, bind, editDraft, liveSource, timeoutOf, useDraft } from './draft.js';
+import { addFiles, bind, editDraft, settingsOf, takeSource, useDraft } from './draft.js';
 import { Field, LiveFields, MoreOptions, SecretsNotice, Switch, useFormInView, useSourceChoice } from './Fields.js';
-import { encodeFiles } from './files.js';
 import { LabButton } from './LabButton.js';
 import { Recent } from './Recent.js';
 import { startRun } from './start-run.js';
 
-const SOURCES = { command: 'Command', url: 'URL', files: 'File', machine: 'This machine' };
+const SOURCES = {
+  command: 'Command',
+  url: 'URL',
+  package: 'Package',
+  files: 'File',
+  path: 'Skill or folder',
+  machine: 'This machine',
+};
 
 const SUBMIT = {
   command: ['Review the command', 'You see it once more before it starts.'],
   url: ['Audit this URL', 'It only lists. No tool is called.'],
   files: ['Audit the file', "A config's servers start only if you agree."],
+  package: ['Review the package', 'It is installed only after you agree, in a sandbox.'],
+  path: ['Audit this path', 'Nothing in a skill is run.'],
   machine: ['Find servers', 'None starts until you choose it.'],
 };
 
@@ -53,7 +60,7 @@ function DropZone({ files }: { files: File[] }): ReactNode {
         <input type="file" multiple className="unseen" onChange={choose} />
         <Icon name="file" />
         <b>{files.length > 0 ? 'Drop another file, or choose one' : 'Drop a file, or choose one'}</b>
-        <small>A saved catalog, a client's config or an earlier report</small>
+        <small>A saved catalog, a client's config, a SKILL.md or an earlier report</small>
       </label>
       {inOrder(files, (file) => (
         <p className="chosen-file">
@@ -77,20 +84,15 @@ function DropZone({ files }: { files: File[] }): ReactNode {
 export function AuditStart(): ReactNode {
   const [from, chooser] = useSourceChoice(SOURCES);
   const draft = useDraft();
-  const { files, placeholders } = draft;
+  const { files } = draft;
   const llm = !('problem' in useSession().reviewer) && draft.llm;
   const action = useAction();
   const form = useFormInView();
   useKeptPlace('/');
 
-  async function sourceOf(): Promise<Source> {
-    if (from === 'files') return { from, files: await encodeFiles(files), env: placeholders };
-    return from === 'machine' ? { from, env: placeholders } : liveSource(from);
-  }
-
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void action.run(async () => startRun({ kind: 'audit', source: await sourceOf(), llm, ...timeoutOf(draft) }));
+    void action.run(async () => startRun({ kind: 'audit', source: await takeSource(from), llm, ...settingsOf(draft) }));
   }
 
   return (
@@ -114,19 +116,28 @@ export function AuditStart(): ReactNode {
             <h2 className="display">Audit a server</h2>
             {chooser}
           </div>
-          {(from === 'command' || from === 'url') && (
+          {(from === 'command' || from === 'url' || from === 'package') && (
             <LiveFields from={from} exampleUrl="https://mcp.example.com/mcp" />
           )}
           {from === 'files' && <DropZone files={files} />}
+          {from === 'path' && (
+            <Field
+              label="Path of a skill or a folder"
+              placeholder="~/.claude/skills/pdf"
+              hint="A skill is read with the files beside it. A folder is searched for skills, configs and catalogs."
+              required
+              {...bind('path')}
+            />
+          )}
           {from === 'machine' && (
             <p>
-              Reads the config files of the MCP clients on this machine, such as Claude, Cursor and VS Code. The servers
-              of one client are also judged together: what one can read, another may be able to send.
+              Reads the config files and skills of the MCP clients on this machine, such as Claude, Cursor and VS Code.
+              The servers of one client are also judged together: what one can read, another may be able to send.
             </p>
           )}
           <SecretsNotice from={from} />
           <MoreOptions from={from}>
-            {(from === 'files' || from === 'machine') && (
+            {(from === 'files' || from === 'path' || from === 'machine') && (
               <Field
                 label="Environment variables"
                 hint="For a config's placeholders. Never stored."

@@ -35,7 +35,7 @@ interface SwitchProps {
   isOn: boolean;
   disabled?: boolean;
   onSwitch(isOn: boolean): void;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Switch({ label, isOn, disabled, onSwitch, children }: SwitchProps): ReactNode {
@@ -80,12 +80,13 @@ export function useSourceChoice<T extends string>(labels: Record<T, string>): [T
 /** Says why the form holds asterisks, or has lost its secrets. */
 export function SecretsNotice({ from }: { from: string }): ReactNode {
   const draft = useDraft();
-  const fields = { command: [draft.command, draft.env], url: [draft.url, draft.headers] }[from] ?? [draft.placeholders];
+  const { command, env, url, headers, words, placeholders } = draft;
+  const fields = { command: [command, env], url: [url, headers], package: [words, env] }[from] ?? [placeholders];
   const setAside = draft.setAside?.[from === 'url' ? 'headers' : 'env'];
   if ([...fields, draft.args].some((text) => text.includes('***'))) {
     return <Notice>Secrets are never stored. Type each key again in place of its asterisks.</Notice>;
   }
-  if (!setAside || (from !== 'url' && from !== 'command')) return null;
+  if (!setAside || !['url', 'command', 'package'].includes(from)) return null;
   return (
     <Notice tone="info">
       The {from === 'url' ? 'headers' : 'variables'} were for another server, so they were cleared.{' '}
@@ -108,6 +109,27 @@ export function useFormInView(): RefObject<HTMLFormElement | null> {
 export function LiveFields({ from, exampleUrl }: { from: string; exampleUrl: string }): ReactNode {
   useDraft();
   const hint = 'One a line. They go to this server only, and are never stored.';
+  if (from === 'package') {
+    return (
+      <>
+        <Field
+          label="Package"
+          placeholder="npm:notes-server@1.4.2"
+          hint="npm:NAME@VERSION, pypi:NAME==VERSION, or the path of an archive."
+          required
+          {...bind('spec')}
+        />
+        <Field label="Arguments" lines={1} hint="One a line, if it needs any to start." {...bind('words')} />
+        <Field
+          label="Environment variables"
+          lines={2}
+          placeholder="NAME=value"
+          hint="One a line. Its code is unvetted, so give it made-up values."
+          {...bind('env')}
+        />
+      </>
+    );
+  }
   return from === 'command' ? (
     <>
       <Field label="Command that starts the server" placeholder="node build/server.js" required {...bind('command')} />
@@ -122,9 +144,11 @@ export function LiveFields({ from, exampleUrl }: { from: string; exampleUrl: str
 }
 
 export function MoreOptions({ from, children }: { from: string; children?: ReactNode }): ReactNode {
-  const { name, cwd, timeout, placeholders, tools, args, publicHost } = useDraft();
+  const { name, cwd, timeout, placeholders, tools, skipTools, args, publicHost, read, write, noSandbox } = useDraft();
   const isLive = from === 'command' || from === 'url';
-  const [wasFilled] = useState([name, cwd, timeout, placeholders, tools, args, publicHost].some(Boolean));
+  const [wasFilled] = useState(
+    [name, cwd, timeout, placeholders, tools, skipTools, args, publicHost, read, write, noSandbox].some(Boolean),
+  );
   return (
     // A browser cannot point at an invalid field while it is folded away.
     <details
@@ -146,6 +170,19 @@ export function MoreOptions({ from, children }: { from: string; children?: React
         />
         {from === 'command' && <Field label="Working folder" hint="Else where the UI was started." {...bind('cwd')} />}
         {children}
+        {from !== 'url' && from !== 'package' && (
+          <>
+            <Field label="May also read" lines={1} hint="Paths for the sandbox, one a line." {...bind('read')} />
+            <Field label="May also write" lines={1} hint="Paths for the sandbox, one a line." {...bind('write')} />
+            <Switch
+              label="Run without the sandbox"
+              isOn={noSandbox}
+              onSwitch={(isOn) => editDraft({ noSandbox: isOn })}
+            >
+              The server can then read and change all that you can.
+            </Switch>
+          </>
+        )}
       </div>
     </details>
   );

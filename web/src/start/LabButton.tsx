@@ -18,7 +18,7 @@ interface Props {
 export function LabButton({ variant, label, llm, look = '' }: Props): ReactNode {
   const { labs } = useSession();
   const action = useAction();
-  const kind = variant === 'fetcher' ? 'probe' : 'audit';
+  const kind = variant === 'fetcher' || variant === 'files' ? 'probe' : 'audit';
   const start = (): Promise<void> => action.run(() => startRun({ kind, source: { from: 'lab', variant }, llm }));
   return (
     <div className="lab">

@@ -1,11 +1,13 @@
 import { useSyncExternalStore } from 'react';
 import type { RunRequest, Source } from '../../../src/ui/protocol.js';
+import { encodeFiles } from './files.js';
 
 const BLANK = {
   ...{ command: '', env: '', cwd: '', url: '', headers: '', login: false, name: '', timeout: '', llm: false },
   ...{ files: [] as File[], placeholders: '', tools: '', args: '', publicHost: '', slow: false },
+  ...{ spec: '', words: '', path: '', skipTools: '', read: '', write: '', noSandbox: false },
   /** The targets that the headers and the variables were last sent to. */
-  sentTo: {} as { url?: string; command?: string },
+  sentTo: {} as { url?: string; command?: string; spec?: string },
   /** What was taken out of the form when the target changed. */
   setAside: undefined as { headers?: string; env?: string } | undefined,
 };
@@ -28,13 +30,14 @@ const withoutFlags = (command: string): string => command.replace(/\s-\S*/g, '')
 
 /** Secrets that were typed for one server leave the form as soon as it names another. */
 function withoutOthersSecrets(next: Draft): Draft {
-  const { url, command } = next.sentTo;
+  const { url, ...started } = next.sentTo;
   if (url !== undefined && originOf(url) !== originOf(next.url)) {
     const setAside = next.headers.trim() ? { headers: next.headers } : undefined;
-    return { ...next, headers: '', name: '', login: false, sentTo: { command }, setAside };
+    return { ...next, headers: '', name: '', login: false, sentTo: started, setAside };
   }
-  if (command !== undefined && withoutFlags(command) !== withoutFlags(next.command)) {
-    return { ...next, env: '', name: '', sentTo: { url }, setAside: next.env.trim() ? { env: next.env } : undefined };
+  if (Object.entries(started).some(([field, sent]) => withoutFlags(sent) !== withoutFlags(next[field as 'spec']))) {
+    const setAside = next.env.trim() ? { env: next.env } : undefined;
+    return { ...next, env: '', words: '', name: '', read: '', write: '', noSandbox: false, sentTo: { url }, setAside };
   }
   return next;
 }
@@ -58,14 +61,20 @@ export function addFiles(added: File[]): void {
   editDraft({ files: [...new Map([...draft.files, ...added].map((file) => [identityOf(file), file])).values()] });
 }
 
-export function liveSource(from: 'command' | 'url'): Source {
-  const { command, env, cwd, url, headers, login, name } = draft;
-  editDraft({ sentTo: { ...draft.sentTo, [from]: draft[from] }, setAside: undefined });
+/** The request's source, as the form has it now. */
+export async function takeSource(from: Exclude<Source['from'], 'lab' | 'history'>): Promise<Source> {
+  const { command, env, cwd, url, headers, login, name, spec, words, path, files, placeholders, sentTo } = draft;
+  if (from === 'files') return { from, files: await encodeFiles(files), env: placeholders };
+  if (from === 'machine') return { from, env: placeholders };
+  if (from === 'path') return { from, path, env: placeholders };
+  // A command and a package share the field of variables.
+  editDraft({ sentTo: from === 'url' ? { ...sentTo, url } : { url: sentTo.url, command, spec }, setAside: undefined });
+  if (from === 'package') return { from, spec, words, env };
   return from === 'command' ? { from, command, env, cwd, name } : { from, url, headers, login, name };
 }
 
-export function timeoutOf({ timeout }: Draft): Pick<RunRequest, 'timeoutSeconds'> {
-  return timeout ? { timeoutSeconds: Number(timeout) } : {};
+export function settingsOf({ timeout, read, write, noSandbox }: Draft): Partial<RunRequest> {
+  return { read, write, noSandbox, ...(timeout && { timeoutSeconds: Number(timeout) }) };
 }
 
 /** The form as it was sent, by the id of its run and then of its report, until the page is reloaded. */
@@ -75,13 +84,16 @@ export function keepSentDraft(runId: string): void {
   sentDrafts.set(runId, draft);
 }
 
-export function draftOf({ source, timeoutSeconds, llm, tools, args, publicHost, slow }: RunRequest): Draft {
+export function draftOf({ kind, source, timeoutSeconds, tools = [], skipTools = [], ...settings }: RunRequest): Draft {
   const { from, ...fields } = source;
-  const isConfig = from === 'files' || from === 'machine';
+  const hasPlaceholders = from === 'files' || from === 'machine' || from === 'path';
   return {
     ...BLANK,
-    ...(isConfig ? { placeholders: source.env ?? '' } : (fields as Partial<Draft>)),
-    ...{ timeout: String(timeoutSeconds ?? ''), llm: llm ?? false, slow: slow ?? false },
-    ...{ tools: tools?.join(', ') ?? '', args: args ?? '', publicHost: publicHost ?? '' },
+    ...settings,
+    ...(fields as Partial<Draft>),
+    ...(hasPlaceholders && { env: '', placeholders: source.env ?? '' }),
+    timeout: String(timeoutSeconds ?? ''),
+    tools: tools.join(', '),
+    skipTools: skipTools.join(', '),
   };
 }
