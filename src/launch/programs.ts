@@ -45,8 +45,6 @@ export function notFound(command: string): string {
   return `the command ${command} was not found. ${advice}`;
 }
 
-export { startsElsewhere } from './shell.js';
-
 /** What MCP clients hand to a server. Anything more could be a secret that was not meant for it. */
 const INHERITED =
   process.platform === 'win32'
