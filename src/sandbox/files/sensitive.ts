@@ -68,10 +68,10 @@ let remembered: { machine: string; user: ClientPaths; project: ClientPaths; patt
 
 /** A project's paths are relative. `patterns` are its file names with a wildcard. */
 function clientPaths(): NonNullable<typeof remembered> {
-  const homes = homeFolders();
-  const machine = `${homes} ${process.env.XDG_CONFIG_HOME}`;
+  const [home] = homeFolders();
+  const machine = `${home} ${process.env.XDG_CONFIG_HOME}`;
   if (remembered?.machine === machine) return remembered;
-  const places = homes.flatMap((home) => clientPlaces({ home, cwd: '/' }));
+  const places = clientPlaces({ home, cwd: '/' });
   const isPattern = ({ segments }: ClientPlace): boolean => segments[0]?.includes('*') === true;
   const pathsOf = (scope: Scope): ClientPaths => {
     const own = places.filter((place) => place.scope === scope && !isPattern(place));
@@ -99,11 +99,15 @@ export const isFrozenByName = (file: string): boolean =>
 
 /** The user's own credentials, client configs and start-up files. */
 export function sensitiveAtHome(): Sensitive & { clientFolders: string[] } {
-  const [homes, { user }] = [homeFolders(), clientPaths()];
+  const [[home, account], { user }] = [homeFolders(), clientPaths()];
+  const inBoth = (files: string[]): string[] =>
+    account
+      ? files.flatMap((file) => (isInside(file, home) ? [file, account + file.slice(home.length)] : file))
+      : files;
   return {
-    hidden: [...homes.flatMap((home) => pathsIn(home, CREDENTIALS)), ...SYSTEM_CREDENTIALS],
-    frozen: [...homes.flatMap((home) => pathsIn(home, RUN_LATER)), ...user.known],
-    clientFolders: user.folders,
+    hidden: [...inBoth(pathsIn(home, CREDENTIALS)), ...SYSTEM_CREDENTIALS],
+    frozen: inBoth([...pathsIn(home, RUN_LATER), ...user.known]),
+    clientFolders: inBoth(user.folders),
   };
 }
 
