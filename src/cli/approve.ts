@@ -71,8 +71,7 @@ async function review(name: string | undefined, yes: boolean, signal: AbortSigna
     if (await decide(held, yes, signal)) waiting++;
   }
   if (waiting === 0) return;
-  const advice =
-    canAsk() && !yes ? '' : ': --yes accepts only changes, and the rest need atalaya approve at a terminal';
+  const advice = canAsk() && !yes ? '' : '. Run atalaya approve at a terminal; --yes accepts changes alone';
   await writeStdout(`${plural(waiting, 'item')} still held${advice}\n`);
   process.exitCode = EXIT.findings;
 }
