@@ -96,3 +96,14 @@ export function failOnBadMessage(fail: (cause: string) => void): (error: Error) 
     }
   };
 }
+
+/** A transport for a second client, which gets all that this one receives from now on. Closing it leaves this one open. */
+export function takeOver(transport: Transport): Transport {
+  const second: Transport = {
+    start: async () => {},
+    send: (message) => transport.send(message),
+    close: async () => second.onclose?.(),
+  };
+  transport.onmessage = (message) => second.onmessage?.(message);
+  return second;
+}

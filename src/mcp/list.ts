@@ -25,7 +25,7 @@ export interface Listed {
 
 export interface ListOptions {
   signal?: AbortSignal | undefined;
-  onPage?: (catalog: Catalog) => void;
+  onPage?: ((catalog: Catalog) => void) | undefined;
   /** Also read the files of the skills that it announces. */
   skills?: boolean;
 }

@@ -17,6 +17,7 @@ export const ANY_RESULT: StandardSchemaV1<unknown, JsonObject> = {
 
 /** From 2026-07-28 the SDK checks a list whatever schema it is given, so the real one travels inside a valid one. */
 export function shieldList(result: JsonObject): JsonObject {
+  if (ORIGINAL in result) return result;
   return { resultType: 'complete', ttlMs: 0, cacheScope: 'private', ...EMPTY_LISTS, [ORIGINAL]: result };
 }
 

@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { McpServer } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import { connect } from '../../src/mcp/connect.js';
 import { paramHeaders } from '../../src/mcp/http/headers.js';
 import { listCatalog } from '../../src/mcp/list.js';
 import { ANY_RESULT } from '../../src/mcp/requests.js';
+import { serveHttp } from '../../src/mcp/serve-http.js';
+import { listInEveryVersion } from '../../src/mcp/versions.js';
 import { HONEST, scripted, sendJson, serve } from '../audit/support.js';
 
 const moving = (mode) => ({
@@ -12,10 +16,10 @@ const moving = (mode) => ({
   args: [path.join(import.meta.dirname, 'fixtures/moving.mjs'), mode],
 });
 
-async function list(target) {
+async function list(target, read = listCatalog) {
   const connection = await connect(target);
   onTestFinished(() => connection.close());
-  return { connection, ...(await listCatalog(connection, { skills: true })) };
+  return { connection, ...(await read(connection, { skills: true })) };
 }
 
 test.for([
@@ -119,3 +123,41 @@ test('the skills that a server announces are read, and a missing or swapped file
   ]);
   expect((await list({ url: (await announcing({})).origin })).skills).toEqual([]);
 });
+
+test('a server that speaks two versions is read in both, and what they share is listed once', async () => {
+  const service = await serveHttp(
+    ({ era }) => {
+      const server = new McpServer({ name: 'two', version: '1' }, { instructions: era });
+      server.registerTool('same', { outputSchema: z.array(z.string()) }, () => ({ content: [] }));
+      server.registerTool('differs', { description: era }, () => ({ content: [] }));
+      return server;
+    },
+    { port: 0 },
+  );
+  onTestFinished(() => service.close());
+  expect(await list({ url: service.url }, listInEveryVersion)).toMatchObject({
+    errors: [],
+    catalog: {
+      instructions: 'modern',
+      instructionsInOtherVersion: 'legacy',
+      tools: [{ name: 'same' }, { description: 'modern' }, { description: 'legacy' }],
+    },
+  });
+  expect(await list(moving('two versions'), listInEveryVersion)).toMatchObject({
+    errors: [],
+    catalog: { tools: [{ name: 'a' }, { name: 'b' }] },
+  });
+});
+
+test.for([undefined, 'silence', 'crash'])(
+  'an older server that meets server/discover with %s is still whole',
+  async (fault) => {
+    const fake = scripted({ tools: [HONEST], faults: { 'server/discover': fault } });
+    expect(await list(fake.target, listInEveryVersion)).toMatchObject({
+      errors: [],
+      notes: [],
+      catalog: { tools: [HONEST] },
+    });
+    expect(fake.starts()).toHaveLength(1);
+  },
+);

@@ -31,7 +31,7 @@ describe('reading', () => {
     expect(server.status).toBe('audited');
     expect(server.catalog).toEqual(catalog);
     expect(attacksOf(server)[0].pointer).toBe('/tools/2/x-vendor/note');
-    expect(fake.methods().filter((method) => !/initialize|\/list$/.test(method))).toEqual([]);
+    expect(fake.methods().filter((method) => !/initialize|discover|\/list$/.test(method))).toEqual([]);
     expect(fake.starts()).toHaveLength(1);
   });
 

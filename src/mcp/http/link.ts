@@ -31,7 +31,12 @@ function withSizeLimit(response: Response, onTooLarge: () => void): Response {
   return new Response(response.body.pipeThrough(counter), response);
 }
 
-export function httpLink(target: UrlTarget, options: NetworkOptions): Link {
+export interface HttpOptions extends NetworkOptions {
+  /** Try only Streamable HTTP before 2026-07-28. */
+  onlyLegacy?: boolean;
+}
+
+export function httpLink(target: UrlTarget, options: HttpOptions): Link {
   const network = openNetwork(target, options);
   const broken = new AbortController();
   const fail = (cause: string): void => broken.abort(new Error(cause));
@@ -57,7 +62,10 @@ export function httpLink(target: UrlTarget, options: NetworkOptions): Link {
     async open(signal) {
       let firstFailure: unknown;
       // The type in a config is often wrong or outdated, so it only sets the order.
-      for (const attempt of target.transport === 'sse' ? ATTEMPTS.toReversed() : ATTEMPTS) {
+      const attempts = ATTEMPTS.filter(
+        ({ transport, era }) => !options.onlyLegacy || (transport === 'http' && era === 'legacy'),
+      );
+      for (const attempt of target.transport === 'sse' ? attempts.toReversed() : attempts) {
         const Transport = attempt.transport === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
         const transport = new Transport(network.url, { fetch: fetchForSdk, redirectPolicy: 'follow' });
         try {
