@@ -52,12 +52,13 @@ export async function openPage(context, options = {}) {
     },
     /** No serious violation in either theme, and nothing wider than the screen. */
     async expectUsable() {
-      await page.evaluate(axe.source);
+      if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
       for (const colorScheme of ['dark', 'light']) {
         await page.emulateMedia({ colorScheme });
-        const { violations } = await page.evaluate(() =>
-          globalThis.axe.run({ resultTypes: ['violations'], preload: false }),
-        );
+        // The themes differ in colour alone.
+        const only = colorScheme === 'dark' ? { runOnly: ['color-contrast', 'link-in-text-block'] } : {};
+        const options = { resultTypes: ['violations'], preload: false, ...only };
+        const { violations } = await page.evaluate((given) => globalThis.axe.run(given), options);
         const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
         expect(
           serious.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),

@@ -45,7 +45,7 @@ test('a URL that needs a login says so, and is audited after signing in', async 
   await page.getByRole('radio', { name: 'URL' }).check();
   await page.getByLabel('Server URL').fill(await serverWithLogin());
   await click('Audit this URL');
-  await page.getByText('--login is “Sign in with OAuth”').waitFor();
+  await page.getByText('Use “Sign in with OAuth”, or a token with “Headers”').waitFor();
 
   await click('Run again');
   await page.getByText('More options').click();

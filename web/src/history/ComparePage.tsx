@@ -8,6 +8,7 @@ import type {
 } from '../../../src/ui/protocol.js';
 import { useLoad } from '../lib/api.js';
 import { counted, dateOf, isInDoubt, numberOf, type Tone, titleOf, toneOf } from '../lib/format.js';
+import { useKeptPlace } from '../lib/place.js';
 import { auditPath, comparePath, Link } from '../lib/router.js';
 import { Growing } from '../parts/Growing.js';
 import { Icon } from '../parts/Icon.js';
@@ -169,6 +170,7 @@ function headlineOf(servers: ServerComparison[]): string {
 
 export function ComparePage({ before, after }: { before: string; after: string }): ReactNode {
   const loaded = useLoad<Comparison>(`/audits/${before}/compare/${after}`);
+  useKeptPlace(`/compare/${before}/${after}`, loaded.data !== undefined);
   if (!loaded.data) return <Pending loaded={loaded} failure="These audits cannot be compared" />;
   const comparison = loaded.data;
   const changed = comparison.servers.filter(differs);
