@@ -71,7 +71,7 @@ async function withServer<T>(
 async function carryOut({ plan, session, stage }: Opened, { signal, onProgress }: ProbeOptions): Promise<ServerReport> {
   const mask = createMask(describeProbeTarget(plan.target, plan.settings).secrets);
   const settings = { ...plan.settings, mode: stage.mode, whyEffectsStay: session.whyEffectsStay };
-  const run = { session, stage, settings, signal, mask, provenUse: new Map() };
+  const run = { session, stage, settings, signal, mask, provenUse: new Map(), silences: new Map() };
   return probeReport(
     plan,
     session,

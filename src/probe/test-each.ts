@@ -40,7 +40,7 @@ export async function testEach(
     const tried: Trial[] = [];
     for (const variant of variantsOf(trial.entry, trial.parameter.pointer, settings.args)) {
       const key = JSON.stringify([keyOf(trial.entry), variant]);
-      const state = states.get(key) ?? { slowestMs: 0 };
+      const state = states.get(key) ?? { slowestMs: 0, silence: run.silences.get(key) };
       const one: Trial = { ...trial, outcomes: new Map(), ...(tried.length > 0 && { begin() {} }) };
       try {
         if (!states.has(key)) await session.restartIfSpoilt();
@@ -50,6 +50,7 @@ export async function testEach(
         one.control = unfinished(`the probe could not go on: ${messageOf(error)}`);
       }
       states.set(key, state);
+      if (state.silence) run.silences.set(key, state.silence);
       tried.push(one);
       if (isProven(one)) break;
     }

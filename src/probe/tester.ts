@@ -36,7 +36,7 @@ export interface ToolState {
   /** The last way of filling its arguments that worked. */
   filling?: number;
   /** Why it is not called again: it hung, or ended the server, on plain arguments. */
-  silence?: string;
+  silence?: string | undefined;
   hadFreshStart?: boolean;
   slowestMs: number;
 }

@@ -21,6 +21,8 @@ export interface Run {
   mask: Mask;
   /** What a control has shown a parameter to take, which outranks what it looks like. */
   provenUse: Map<Parameter, 'program' | 'file' | 'url'>;
+  /** Why a tool gave no answer to plain arguments, so that the next class does not wait for it again. */
+  silences: Map<string, string>;
 }
 
 /** One parameter under one class of fault. */
