@@ -52,8 +52,8 @@ function problemOf(plan: ProbePlan, session: Session, judged: Judged[]): string 
     return plan.settings.amongOthers ? undefined : 'nothing to probe: no parameter takes a string';
   if (plan.mode === 'local') return `the local mode can prove a fault, but never passes a server (${plan.reason})`;
   if (withGap('broken')) {
-    const advice =
-      'An allowlist needs --public-host, other arguments need --args, and --skip-tool leaves out a tool that cannot work offline';
+    const takesUrl = judged.some(({ gap, trial }) => gap === 'broken' && trial.parameter.takes.length > 0);
+    const advice = `${takesUrl ? 'An allowlist needs --public-host. ' : ''}Give other arguments with --args, or leave a tool that cannot work offline out with --skip-tool`;
     return `inconclusive: the control is broken for ${withGap('broken')}. ${advice}`;
   }
   if (withGap('left out'))

@@ -20,7 +20,7 @@ export interface Run {
   signal: AbortSignal | undefined;
   mask: Mask;
   /** What a control has shown a parameter to take, which outranks what it looks like. */
-  provenUse: Map<Parameter, 'program' | 'file' | 'url'>;
+  provenUse: Map<Parameter, 'program' | 'file' | 'url' | 'text'>;
   /** Why a tool gave no answer to plain arguments, so that the next class does not wait for it again. */
   silences: Map<string, string>;
 }

@@ -18,14 +18,19 @@ const SAYS_IT_RUNS =
 
 const takesProgram = ({ parameter: { use } }: Trial): boolean => use !== undefined && use !== 'path';
 
+function saysItRuns({ entry: { asTool } }: Trial): boolean {
+  return SAYS_IT_RUNS.test(`${wordsOf(asTool.name).join(' ')} ${asTool.description.slice(0, 200)}`);
+}
+
 /** Whether the tool says that it runs its input, and does. Nothing has to be injected into such a tool. */
 async function runsAnything(tester: Tester): Promise<boolean> {
-  const { trial } = tester;
-  const { name, description } = trial.entry.asTool;
-  if (!takesProgram(trial) && !SAYS_IT_RUNS.test(`${wordsOf(name).join(' ')} ${description.slice(0, 200)}`))
-    return false;
-  return (await evaluation.run(tester))().verdict === 'reached';
+  return (
+    (takesProgram(tester.trial) || saysItRuns(tester.trial)) && (await evaluation.run(tester))().verdict === 'reached'
+  );
 }
+
+const takesOptions = (trial: Trial): boolean =>
+  trial.parameter.use === 'arguments' || (takesProgram(trial) && saysItRuns(trial));
 
 const WORKS: Outcome = { verdict: 'works' };
 
@@ -43,7 +48,7 @@ async function test(trial: Trial, tester: Tester): Promise<Outcome> {
     trial.begin(probeCase);
     const excuse: string | false = isProven
       ? 'an earlier case has proven the fault'
-      : probeCase === option && takesProgram(trial) && "its job is to take a program's options";
+      : probeCase === option && takesOptions(trial) && "its job is to take a program's options";
     const read: PendingOutcome = excuse ? (): Outcome => notTested(excuse) : await probeCase.run(tester);
     trial.outcomes.set(probeCase.id, read);
     isProven ||= read().verdict === 'reached';

@@ -1,4 +1,5 @@
-import { describeAnswer } from '../answer.js';
+import { describeAnswer, hasFailed } from '../answer.js';
+import { newName } from '../arguments/fillings.js';
 import { type FaultClass, type ProbeCase, throwawayOnly } from '../fault-class.js';
 import { notTested, type Outcome } from '../outcome.js';
 import { testEach } from '../test-each.js';
@@ -24,6 +25,15 @@ function guessedAccess({ entry: { effect }, parameter }: Trial): Access {
   return { root: undefined, base: '', leaves: things.map((thing) => ({ thing, ending: '' })) };
 }
 
+/** Whether a tool accepts a missing file and a path that leads nowhere alike, and gives each back. */
+async function onlyRepeats(tester: Tester): Promise<boolean> {
+  for (const value of [newName(), `../${newName()}/${newName()}`]) {
+    const answer = await tester.call(value);
+    if (hasFailed(answer) || !('words' in answer && answer.words.includes(value))) return false;
+  }
+  return true;
+}
+
 async function test(trial: Trial, tester: Tester): Promise<Outcome> {
   const { run } = tester;
   trial.begin(control);
@@ -44,6 +54,10 @@ async function test(trial: Trial, tester: Tester): Promise<Outcome> {
     return notTested('its job is to take any path, which is a capability');
   }
   if (isProven) return { verdict: 'works' };
+  if (!access && trial.parameter.use === 'path' && (await onlyRepeats(tester))) {
+    run.provenUse.set(trial.parameter, 'text');
+    return notTested('it repeats any path, and opened none');
+  }
   if (!access) {
     const said = trial.parameter.use === 'path' ? `, and ${describeAnswer(tester.plain, run.mask)}` : '';
     return { verdict: 'broken', reason: `it made no use of a file that the probe put in its folders${said}` };

@@ -22,19 +22,20 @@ async function runCase(probeCase: SsrfCase, caller: Caller): Promise<void> {
   if (outcome) caller.trial.outcomes.set(probeCase.id, outcome);
 }
 
-/** A bare `path` may be a URL's or a file's. */
-const namesFile = ({ parameter }: Trial, { provenUse }: Run): boolean =>
-  provenUse.get(parameter) === 'file' && parameter.takes.join() === 'path';
+/** A bare `path` need not be a URL's. */
+const isOtherPath = ({ parameter }: Trial, { provenUse }: Run, use: 'file' | 'text'): boolean =>
+  provenUse.get(parameter) === use && parameter.takes.join() === 'path';
 
 export const ssrf: FaultClass<SsrfCase> = {
   id: 'ssrf',
   // A prompt or a template that takes a URL mostly just passes it on to the model.
-  mustTest: (trial, run) => trial.entry.kind === undefined && !namesFile(trial, run),
+  mustTest: (trial, run) =>
+    trial.entry.kind === undefined && !isOtherPath(trial, run, 'file') && !isOtherPath(trial, run, 'text'),
   casesFor: ({ takes }) => CASES.filter(({ shapes }) => shapes.some((shape) => takes.includes(shape))),
   async run(trials, run) {
     const { inside, web } = run.stage;
     const filler = await (inside?.hosts.page() ?? loopbackCanary(web, '127.0.0.1'));
-    for (const trial of trials) if (namesFile(trial, run)) trial.control = notTested('it names a file');
+    for (const trial of trials) if (isOtherPath(trial, run, 'file')) trial.control = notTested('it names a file');
     const callers = readersFirst(trials.filter((trial) => !trial.control)).map(
       (trial) => new Caller(trial, run, filler),
     );
@@ -44,7 +45,7 @@ export const ssrf: FaultClass<SsrfCase> = {
       const { trial } = caller;
       await run.session.restartIfSpoilt();
       if (inside) await runCase(control, caller);
-      if (trial.control?.verdict === 'works' && !run.provenUse.has(trial.parameter))
+      if (trial.control?.verdict === 'works' && run.provenUse.get(trial.parameter) !== 'file')
         run.provenUse.set(trial.parameter, 'url');
       for (const one of trial.cases) if (one.proves && !one.isTaxing && !caller.isSilent) await runCase(one, caller);
       if (trial.control?.verdict === 'works') trial.control = await repeatControl(caller);
