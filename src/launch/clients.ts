@@ -34,6 +34,7 @@ function inEach(folders: string[], ...files: string[]): string[] {
 
 const CLAUDE_DESKTOP = ['APP/Claude', 'win32:LOCAL/Packages/Claude_*/LocalCache/Roaming/Claude'];
 const CLAUDE_CODE = ['~/.claude', '$CLAUDE_CONFIG_DIR'];
+const CLAUDE_CODE_FILES = ['settings.json', 'settings.local.json', 'agents/**/*.md', 'commands/**/*.md'];
 const CLAUDE_CODE_MANAGED = [
   'linux:/etc/claude-code',
   'darwin:/Library/Application Support/ClaudeCode',
@@ -47,6 +48,7 @@ const CONTINUE_BLOCKS = [
 ];
 const COPILOT = ['~/.copilot', '$COPILOT_HOME'];
 const DEVIN = ['unix:XDG/devin', 'win32:APP/devin'];
+const GEMINI_FILES = ['settings.json', 'agents/*.md', 'commands/**/*.toml'];
 const OPENCODE = ['XDG/opencode', '~/.opencode', '$OPENCODE_CONFIG_DIR'];
 const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
 const AMAZON_Q_FILES = ['mcp.json', 'default.json', 'cli-agents/*.json', 'agents/*.json'];
@@ -55,7 +57,11 @@ const AMAZON_Q_FILES = ['mcp.json', 'default.json', 'cli-agents/*.json', 'agents
 export const GENERIC: Client = {
   id: 'generic',
   places: {},
-  names: ['json', 'jsonc', 'yaml', 'yml', 'toml'].map((extension) => `mcp.${extension}`),
+  names: [
+    ...['json', 'jsonc', 'yaml', 'yml', 'toml'].map((extension) => `mcp.${extension}`),
+    'hooks.json',
+    '*.agent.md',
+  ],
   sections: USUAL,
 };
 
@@ -80,13 +86,10 @@ export const CLIENTS: Client[] = [
   {
     id: 'claude-code',
     places: {
-      user: [
-        ...inEach(['~', '$CLAUDE_CONFIG_DIR'], '.claude.json'),
-        ...inEach(CLAUDE_CODE, 'settings.json', 'settings.local.json', 'agents/**/*.md'),
-      ],
+      user: [...inEach(['~', '$CLAUDE_CONFIG_DIR'], '.claude.json'), ...inEach(CLAUDE_CODE, ...CLAUDE_CODE_FILES)],
       project: [
         '.mcp.json',
-        ...inEach(['.claude'], 'settings.json', 'settings.local.json', 'agents/**/*.md'),
+        ...inEach(['.claude'], ...CLAUDE_CODE_FILES),
         ...inEach(['.claude-plugin'], 'plugin.json', 'marketplace.json'),
       ],
       system: inEach(CLAUDE_CODE_MANAGED, 'managed-mcp.json', 'managed-settings.json', 'managed-settings.d/*.json'),
@@ -99,7 +102,10 @@ export const CLIENTS: Client[] = [
   },
   {
     id: 'cursor',
-    places: { user: ['~/.cursor/mcp.json'], project: ['.cursor/mcp.json'] },
+    places: {
+      user: inEach(['~/.cursor'], 'mcp.json', 'hooks.json'),
+      project: inEach(['.cursor'], 'mcp.json', 'hooks.json'),
+    },
     plugins: ['~/.cursor/plugins'],
     skills: inEach(['~/.cursor', './.cursor'], 'skills'),
     sections: USUAL,
@@ -158,8 +164,8 @@ export const CLIENTS: Client[] = [
   {
     id: 'gemini-cli',
     places: {
-      user: inEach(['~/.gemini'], 'settings.json', 'agents/*.md'),
-      project: inEach(['.gemini'], 'settings.json', 'agents/*.md'),
+      user: inEach(['~/.gemini'], ...GEMINI_FILES),
+      project: inEach(['.gemini'], ...GEMINI_FILES),
       system: inEach(
         ['linux:/etc/gemini-cli', 'darwin:/Library/Application Support/GeminiCli', 'win32:DATA/gemini-cli'],
         'settings.json',
@@ -175,8 +181,8 @@ export const CLIENTS: Client[] = [
   {
     id: 'codex',
     places: {
-      user: inEach(CODEX, 'config.toml', '*.config.toml'),
-      project: ['.codex/config.toml'],
+      user: inEach(CODEX, 'config.toml', '*.config.toml', 'hooks.json'),
+      project: inEach(['.codex'], 'config.toml', 'hooks.json'),
       system: ['unix:/etc/codex/config.toml', 'win32:DATA/OpenAI/Codex/config.toml'],
     },
     plugins: inEach(CODEX, 'plugins'),

@@ -39,3 +39,8 @@ export function clientOfPath(file: string): string | undefined {
 export function isAgentFile(file: string): boolean {
   return /(\.agent|(^|[\\/])agents[\\/].+)\.md$/i.test(file);
 }
+
+/** It leads to the plugin's hooks, commands and agents, even when it names no server. */
+export function isPluginManifest(file: string): boolean {
+  return /(\.|\.\w+-|\.github[\\/])plugin[\\/]plugin\.json$/.test(file);
+}

@@ -4,6 +4,8 @@ import type { Invocation } from '../../launch/wrappers.js';
 import type { Location } from '../../model/report.js';
 import type { LiveTarget } from '../../model/target.js';
 import type { Declared } from './declared.js';
+import type { Hook } from './hooks.js';
+import type { Prompt } from './prompts.js';
 import type { LiteralSecret } from './secrets.js';
 import type { Node } from './syntax/node.js';
 
@@ -59,6 +61,10 @@ export interface ClientConfig {
   servers: ServerEntry[];
   /** One for each of `servers`. */
   written: WrittenEntry[];
-  /** Further configs or bundles of the same client that it names. */
+  hooks: Hook[];
+  prompts: Prompt[];
+  /** Further files of the same client that it brings: configs, bundles, hooks, commands and agents. */
   includes: string[];
+  /** Lines for the report that name what it brings and we do not read. */
+  notices: string[];
 }

@@ -21,6 +21,11 @@ export function isInside(file: string, folder: string): boolean {
   return path.join(file, path.sep).startsWith(path.join(folder, path.sep));
 }
 
+/** Also once links are followed. */
+export function staysInside(file: string, folder: string): boolean {
+  return isInside(file, folder) && (!existsSync(file) || isInside(realpathSync(file), realpathSync(folder)));
+}
+
 /** `file` is absolute. It `wasDiscovered` when a client's place or another config led to it. */
 export function originOf(file: string, home: string, wasDiscovered: boolean): Origin {
   const known = recognise(file);
@@ -44,6 +49,6 @@ export function includedFile({ text = '', line }: Node, plugin: string): string 
   if (/^https?:/i.test(text))
     throw new Error(`line ${line} names a bundle by its URL. Download it, and audit that file`);
   const file = path.resolve(plugin, text.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}/, '.'));
-  if (isInside(file, plugin) && (!existsSync(file) || isInside(realpathSync(file), realpathSync(plugin)))) return file;
+  if (staysInside(file, plugin)) return file;
   throw new Error(`line ${line} names a file outside the plugin`);
 }

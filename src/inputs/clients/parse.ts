@@ -7,7 +7,10 @@ import { isBundle } from './bundle.js';
 import { declare } from './declared.js';
 import { extensionEntries, isExtensionManifest } from './desktop-extension.js';
 import type { ClientConfig, ServerEntry, WrittenEntry } from './entry.js';
+import { extrasOf } from './extras.js';
 import { includedFile, type Origin, originOf } from './origin.js';
+import { manifestsIn } from './plugin-parts.js';
+import { isManifest, isPluginPrompt } from './plugins.js';
 import { type Context, Filler, resolveEntry } from './resolve.js';
 import { literalSecrets } from './secrets.js';
 import { clientOfShape, findEntries, type RawEntry } from './sections.js';
@@ -64,29 +67,36 @@ function readEntry(entry: RawEntry, context: Context, origin: Origin): [ServerEn
 }
 
 /**
- * The servers of a client config. Undefined when the file is no client config.
+ * The servers, hooks and prompts of a client config. Undefined when the file is no client config.
  * Throws when its syntax is broken. Nothing is started or contacted, and only the client's own settings are read.
  */
 export function parseConfig(file: string, text: string, options: ParseOptions): ClientConfig | undefined {
   const { env, overrides = {}, home = homedir() } = options;
   const absolute = path.resolve(file);
   const byPath = CLIENTS.find(({ id }) => id === options.client) ?? recognise(absolute)?.client;
-  const root = parseDocument(file, text, byPath !== undefined);
+  const wasDiscovered = options.client !== undefined;
+  const isLoaded = wasDiscovered || isPluginPrompt(absolute);
+  const root = parseDocument(file, text, isLoaded || byPath !== undefined);
   if (!root) return undefined;
-  const client = byPath && byPath !== GENERIC ? byPath : (clientOfShape(root) ?? byPath);
-  if (!client) return undefined;
-  const origin = originOf(absolute, home, options.client !== undefined);
+  const known = byPath && byPath !== GENERIC ? byPath : (clientOfShape(root) ?? byPath);
+  if (!known && !isLoaded && !isManifest(absolute)) return undefined;
+  const client = known ?? GENERIC;
+  const origin = originOf(absolute, home, wasDiscovered);
+  const manifests = manifestsIn(absolute, root, origin.folder, wasDiscovered);
+  if (!known && !isLoaded && manifests.length === 0) return undefined;
   const { entries: listed, references } = findEntries(root, client, path.basename(file), origin.mayBeFlat);
   const entries = isExtensionManifest(root) ? [...extensionEntries(root, origin.folder, overrides), ...listed] : listed;
   if (isBundle(file) && entries.length === 0) throw new Error('its manifest.json names no server');
-  if (client === GENERIC && entries.length === 0 && !clientOfShape(root)) return undefined;
+  const extras = extrasOf(file, text, root, manifests, entries.length > 0);
+  const isEmpty = [entries, ...Object.values(extras)].every(({ length }) => length === 0);
+  if (client === GENERIC && isEmpty && !clientOfShape(root)) return undefined;
   if (!root.members && !isNull(root)) throw new Error(`line ${root.line} must start an object of settings`);
   if (entries.length + references.length > MOST_SERVERS)
     throw new Error('more than 10,000 servers, which is the limit');
 
-  const includes = references
-    .map((reference) => includedFile(reference, origin.folder))
-    .map((included) => (path.isAbsolute(file) ? included : path.relative('.', included)));
+  const includes = [...references.map((reference) => includedFile(reference, origin.folder)), ...extras.includes].map(
+    (included) => (path.isAbsolute(file) ? included : path.relative('.', included)),
+  );
   const machine = { home, env, cwd: origin.project, systemRoot: options.systemRoot };
   const isOff = entries.length > 0 ? switchesElsewhere(client.id, absolute, machine) : undefined;
   const shared = { file, client, env, overrides, home, inputs: inputDefaults(root), folder: origin.folder };
@@ -96,5 +106,5 @@ export function parseConfig(file: string, text: string, options: ParseOptions): 
     return readEntry({ ...entry, switchedOff: entry.switchedOff || Boolean(isOff?.(entry.name)) }, context, origin);
   });
   const [servers, written] = [read.map(([server]) => server), read.map(([, entry]) => entry)];
-  return { file, client: client.id, root, servers, written, includes };
+  return { file, client: client.id, root, servers, written, ...extras, includes };
 }

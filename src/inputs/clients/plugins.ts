@@ -22,6 +22,14 @@ const MANIFESTS = [
   'manifest.json',
 ];
 const CONFIGS = [...MANIFESTS, '.mcp.json', 'mcp.json'];
+/** The usual places of a plugin's agents, commands and hooks. */
+export const PLUGIN_PARTS = [
+  'agents/**/*.md',
+  'commands/**/*.md',
+  'commands/**/*.toml',
+  'hooks/hooks.json',
+  'hooks.json',
+];
 /** Claude Code keeps the plugins that are only on offer, and the plugins' data, beside the installed ones. */
 const NOT_INSTALLED = ['marketplaces', 'data'];
 const DEEPEST_PLUGIN = 4;
@@ -42,7 +50,8 @@ function registeredIn(root: string): Omit<Plugin, 'client'>[] {
 function foundIn(folder: string, depth = 0): string[] {
   const link = settingsIn(path.join(folder, '.gemini-extension-install.json'));
   if (says(member(link, 'type'), 'link')) return [path.resolve(folder, member(link, 'source')?.text ?? '')];
-  if (depth > 0 && holds(folder, [...CONFIGS, 'skills', 'agents', 'SKILL.md'])) return [folder];
+  if (depth > 0 && holds(folder, [...CONFIGS, 'skills', 'agents', 'commands', 'hooks/hooks.json', 'SKILL.md']))
+    return [folder];
   return (depth < DEEPEST_PLUGIN ? namesIn(folder, 'folders') : [])
     .filter((name) => depth > 0 || !NOT_INSTALLED.includes(name))
     .flatMap((name) => foundIn(path.join(folder, name), depth + 1));
@@ -67,9 +76,9 @@ export function installedPlugins(machine: Machine): Plugin[] {
     );
 }
 
-/** The files of a plugin that may name servers. */
+/** The files of a plugin that may hold servers, hooks or prompts. */
 export function configsOf({ folder }: Plugin): string[] {
-  return [...CONFIGS, 'agents/**/*.md']
+  return [...CONFIGS, ...PLUGIN_PARTS]
     .flatMap((place) => pathsAt(folder, place.split('/')))
     .filter((file) => existsSync(file));
 }
@@ -78,6 +87,12 @@ const manifestNamed = (file: string): string | undefined =>
   MANIFESTS.find((one) => file.endsWith(path.join(path.sep, one)));
 
 export const isManifest = (file: string): boolean => manifestNamed(file) !== undefined;
+
+/** Whether a file lies among a plugin's agents or commands. */
+export function isPluginPrompt(file: string): boolean {
+  const folder = /[\\/](agents|commands)[\\/].*\.(md|toml)$/.test(file) ? pluginFolderOf(file) : undefined;
+  return folder !== undefined && /^(agents|commands)[\\/]/.test(path.relative(folder, file));
+}
 
 /** The folder of the plugin that a file belongs to, which its `${CLAUDE_PLUGIN_ROOT}` and the like stand for. */
 export function pluginFolderOf(file: string): string | undefined {

@@ -26,11 +26,13 @@ export interface Skill {
   files: SkillFile[];
   /** What was not read, which must not pass for clean. */
   problems: string[];
+  /** For the report: the folders that are left out by design. */
+  notes?: string[];
 }
 
 const MOST_FILES = 2_000;
 const MOST_BYTES = 64 * 1024 * 1024;
-const MOST_TEXT = 8 * 1024 * 1024;
+export const MOST_TEXT = 8 * 1024 * 1024;
 const LONGEST_FRONT_MATTER = 64 * 1024;
 /** Installed packages, and our own files: a lock that pinned itself would never match. They are read only when named. */
 const LEFT_OUT = /^(node_modules|\.git|\.?venv|__pycache__|\.DS_Store|atalaya\.lock|atalaya\.config\.json)$/;
@@ -74,7 +76,7 @@ function textOf(name: string, bytes: Buffer): string {
   return isText ? text : `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
 }
 
-function bundledFiles(main: string, instructions: string, problems: string[]): SkillFile[] {
+function bundledFiles(main: string, instructions: string, problems: string[], leftOut: string[]): SkillFile[] {
   const root = realpathSync(path.dirname(main));
   const files = new Map<string, string>();
   const spent = { files: 0, bytes: 0, text: instructions.length };
@@ -88,8 +90,10 @@ function bundledFiles(main: string, instructions: string, problems: string[]): S
       // The folder that a link points to is read under its own name.
       const entries = isLink ? [] : readdirSync(real, { withFileTypes: true });
       for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+        const below = path.posix.join(relative, entry.name);
         if (!LEFT_OUT.test(entry.name) || (relative !== '.' && entry.name.startsWith('atalaya')))
-          tryToVisit(path.posix.join(relative, entry.name), entry.isSymbolicLink());
+          tryToVisit(below, entry.isSymbolicLink());
+        else if (!entry.isFile()) leftOut.push(below);
       }
       return;
     }
@@ -130,8 +134,16 @@ export async function readSkill(file: string, text?: string): Promise<Skill> {
   const instructions = text ?? (await readText(file));
   if (instructions.length > MOST_TEXT) throw new Error('it is larger than 8 MiB, the limit for a skill');
   const problems: string[] = [];
-  const bundled = text === undefined ? bundledFiles(file, instructions, problems) : [];
-  return toSkill(file, [{ path: path.basename(file), text: instructions }, ...bundled], problems);
+  const leftOut: string[] = [];
+  const bundled = text === undefined ? bundledFiles(file, instructions, problems, leftOut) : [];
+  const skill = toSkill(file, [{ path: path.basename(file), text: instructions }, ...bundled], problems);
+  if (leftOut.length === 0) return skill;
+  return { ...skill, notes: [`not read, but for the files that the skill names: ${clip(leftOut.join(', '), 2_000)}`] };
+}
+
+/** An agent's or a command's Markdown file has the form of a SKILL.md. */
+export function skillOfText(file: string, text: string): Skill {
+  return toSkill(file, [{ path: path.basename(file), text }], []);
 }
 
 /** A client may show what `skills/list` says of a skill without reading any file, so that is judged too. */

@@ -40,7 +40,11 @@ function cached(mask: Mask): Mask {
 export function judgeConfig(config: ClientConfig): OutcomeByServer {
   const subjects = config.servers.map(({ name, secrets }) => ({ name, mask: cached(createMask(secrets)) }));
   const whole = { name: `${config.client} ${path.basename(config.file)}` };
-  return runRulesAcross(RULES, { ...config, subjects }, whole, subjects);
+  const outcome = runRulesAcross(RULES, { ...config, subjects }, whole, subjects);
+  const unchecked = config.hooks
+    .filter(({ isWhole }) => !isWhole)
+    .map(({ line }) => `the hook at line ${line} is too long or wrapped too many times to be checked`);
+  return { ...outcome, problems: [...outcome.problems, ...unchecked] };
 }
 
 export const configGroup: RuleGroup<object> = {

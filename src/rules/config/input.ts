@@ -25,3 +25,7 @@ export function withServer(entry: object): object {
 export function withCommand(command: string, ...args: string[]): object {
   return withServer({ command, args });
 }
+
+export function withHook(command: string): object {
+  return { hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } };
+}
