@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { connect } from '../dist/mcp/connect.js';
 import { planProbe, probe } from '../dist/probe/index.js';
-import { ssrf } from '../dist/probe/ssrf/index.js';
+import { ADDRESS_CASES } from '../dist/probe/ssrf/address-cases.js';
 import { CLI, compare, inMilliseconds, interleaved, timeNode } from './support/measure.mjs';
 
 const REFERENCE = fileURLToPath(new URL('../.venv/bin/mcp-server-fetch', import.meta.url));
@@ -45,7 +45,7 @@ export default async function* measure() {
     if (plan.mode !== 'sealed') throw new Error(`this benchmark needs the sealed mode: ${plan.reason}`);
     plan.tools = plan.tools.slice(0, 1);
     const [parameter] = plan.tools[0].parameters;
-    parameter.cases = ssrf.casesFor(parameter).flatMap(({ id, isTaxing }) => (isTaxing ? [] : id));
+    parameter.cases = parameter.cases.filter((id) => id === 'control' || ADDRESS_CASES.some((one) => one.id === id));
 
     const { alone, probed } = await interleaved(5, {
       alone: () => secondsFor(async () => (await connect(target)).close()),
