@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isObject, type JsonObject } from '../../base/object.js';
 import { findProgram } from '../../launch/programs.js';
 import { realOf, statOf, textOf } from '../../sandbox/files/paths.js';
+import { NO_SCRIPTS } from '../../sandbox/packages/no-scripts.js';
 import type { Settings } from '../../sandbox/packages/settings.js';
 import { type Installed, PACKAGE, type Source, type Workbench } from './workbench.js';
 
@@ -44,11 +45,12 @@ export async function installFromNpm(bench: Workbench, source: Source, settings:
     ...settings.env,
     npm_config_git: findProgram('git', process.env.PATH) ?? 'git',
     npm_config_ignore_scripts: 'true',
+    ...NO_SCRIPTS.env,
   };
   const fetched = await bench.download(
     { command: 'npm', args: ['install', ...flags, '--', source.spec] },
     { ...settings, env },
-    source.mounts,
+    [...source.mounts, NO_SCRIPTS.mount],
   );
   if (fetched.problem) throw new Error(whyNotInstalled(fetched.problem, source));
 

@@ -5,6 +5,7 @@ import { findProgram } from '../../launch/programs.js';
 import { type Grant, grantsToStart, readOnly } from '../files/grants.js';
 import { type Mount, OWN_FOLDER } from '../files/mounts.js';
 import { entryAt, statOf, textOf, tooWideCheck, upFrom } from '../files/paths.js';
+import { NO_SCRIPTS } from './no-scripts.js';
 import {
   CACHE,
   type Fetched,
@@ -83,7 +84,11 @@ export async function fetchWithNpm(job: Job): Promise<Fetched> {
       ...(secret ? ['--ignore-scripts'] : []),
     ];
     const args = [...launch.lead, ...options, ...ours, ...(launch.operand === undefined ? [] : ['--', launch.operand])];
-    return runStep(job, { command, args }, { settings: secret ?? settings.open, env, mounts });
+    const step =
+      secret && isConfined
+        ? { env: { ...env, ...NO_SCRIPTS.env }, mounts: [...mounts, NO_SCRIPTS.mount] }
+        : { env, mounts };
+    return runStep(job, { command, args }, { ...step, settings: secret ?? settings.open });
   });
   const [searched = '', script = ''] = stdout.split('\0').slice(-3);
   const usual = job.searchPath.split(':');

@@ -183,6 +183,16 @@ test('each thing that cannot be vetted gets its own error', async (context) => {
     expect(await reading).toMatchObject({ status: 'failed', problem: expect.stringMatching(cause) });
 });
 
+test("a folder's prepare script does not run in the step that has the network", async () => {
+  const outside = await site();
+  const scripts = { prepare: `node -e "fetch('${outside.url}')"` };
+  const manifest = { name: 'demo', version: '1.0.0', bin: 'main.mjs', scripts };
+  const reading = await vet(
+    `npm:${scratch({ 'package.json': manifest, 'main.mjs': `#!/usr/bin/env node\n${SERVES}` })}`,
+  );
+  expect([reading.status, outside.connections], reading.problem).toEqual(['audited', 0]);
+});
+
 test('an archive cannot write outside its folder', async () => {
   const cwd = scratch({ 'package/package.json': { name: 'demo', version: '1.0.0' }, escape: 'text' });
   const moved = `--transform=s,^escape,package/../../../../../../..${user.at('escaped')},`;
