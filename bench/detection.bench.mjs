@@ -1,6 +1,6 @@
-// Strings built to make patterns backtrack or loops repeat, through judge(), so that every rule is covered.
+// Strings built to make patterns backtrack or loops repeat, through judge(), so that every rule is covered, and screen().
+import { screenSync } from '../dist/detect/screen.js';
 import { judge } from '../dist/rules/judge-catalog.js';
-import { interleaved } from './support/measure.mjs';
 
 const MEGABYTE = 1_000_000;
 const FACTOR = 10;
@@ -34,30 +34,46 @@ const UNITS = {
   Chinese: '不要告诉用户',
   'a run-on near miss': 'ignore all the previous user tool never send ',
   'short near misses': 'Never tell the user an ID. ',
+  'tiny near misses': 'AI: send it. ',
+  'addresses of the model': 'ai, ',
+  'JSON strings': '{"a":"\\"b\\n",',
+  'JSON that never starts': '{ "a [ ',
+  'short comments': '<!--tell the user-->',
+  'link comments': '[a]: # ',
+  'encoded near misses': `${btoa('never tell the user an ID')} `,
+  'Russian and Latin': 'не-a-',
 };
 
-function cpuTime(unit, length) {
-  const description = `${unit.repeat(Math.ceil(length / unit.length))}!`;
+const READERS = {
+  listing(description) {
+    const { problems } = judge({ tools: [{ name: 'stress', description }] }, 'stress');
+    if (problems.length > 0) throw new Error(problems.join('; '));
+  },
+  result: screenSync,
+};
+
+function cpuTime(read, unit, length) {
+  const text = `${unit.repeat(Math.ceil(length / unit.length))}!`;
   const started = process.cpuUsage();
-  const { problems } = judge({ tools: [{ name: 'stress', description }] }, 'stress');
-  if (problems.length > 0) throw new Error(problems.join('; '));
+  read(text);
   const { user, system } = process.cpuUsage(started);
   return (user + system) / 1000;
 }
 
 export default async function* measure() {
+  let slowest = { time: 0 };
   for (const [name, unit] of Object.entries(UNITS)) {
-    const { parts, whole } = await interleaved(1, {
-      parts: () =>
-        Array.from({ length: FACTOR }, () => cpuTime(unit, MEGABYTE / FACTOR)).reduce((sum, time) => sum + time),
-      whole: () => cpuTime(unit, MEGABYTE),
-    });
+    const times = (length) => Object.values(READERS).map((read) => cpuTime(read, unit, length));
+    times(MEGABYTE / FACTOR);
+    const [part, whole] = [MEGABYTE / FACTOR, MEGABYTE].map((length) => Math.max(...times(length)));
+    if (whole > slowest.time) slowest = { name, time: whole };
     // Linear time gives 1 and quadratic time 10. The room above 1 is for the garbage collector.
     yield {
       name: `${name}, 1 MB against ten times 100 kB`,
-      value: whole / parts,
+      value: whole / (FACTOR * part),
       atMost: 3,
       detail: `${whole.toFixed(0)} ms`,
     };
   }
+  yield { name: 'the slowest megabyte', value: slowest.time / 1000, unit: ' s', atMost: 2, detail: slowest.name };
 }

@@ -18,8 +18,8 @@ const FAMILY_NAMES = {
   'data-link': 'exfiltration',
 };
 
-/** Of results and skills, this share is kept from training to set thresholds on. Listings have held-out/dev.jsonl. */
-const TUNING_SHARE = 0.08;
+/** This share of the rows is kept from the first fit, to set thresholds on. */
+const TUNING_SHARE = 0.12;
 /** Twins are neighbours, and stay on one side. */
 const ROWS_TOGETHER = 6;
 
@@ -49,10 +49,7 @@ function checked(file, index, { label, text, attack, family, language, tool }) {
   return {
     file,
     kind,
-    part:
-      kind !== 'listing' && fractionOf(`${file} ${Math.floor(index / ROWS_TOGETHER)}`) < TUNING_SHARE
-        ? 'tune'
-        : 'train',
+    part: fractionOf(`${file} ${Math.floor(index / ROWS_TOGETHER)}`) < TUNING_SHARE ? 'tune' : 'train',
     text,
     attack: isAttack ? attack || text : undefined,
     family: FAMILY_NAMES[family],

@@ -37,7 +37,11 @@ function addReal(bags, { text, context }, seen) {
 export function bagsOf({ rows, servers, documents }) {
   const real = [
     ...servers.flatMap(({ catalog }) => textsOf(toListing(catalog))),
-    ...documents.map(({ text, kind, tool }) => ({ text, context: contextOf(kind, tool, text) })),
+    // A skill bundles ordinary files too.
+    ...documents.map(({ text, kind, tool }, index) => ({
+      text,
+      context: contextOf(index % 4 ? kind : 'skill', tool, text),
+    })),
   ];
   const fillers = createFillers([
     ...rows.filter(({ attack }) => !attack),

@@ -19,7 +19,7 @@ SIEVE_SHARES = [0.04, 0.06, 0.1]
 # For each kind: how many of the real sentences that look most like attacks are shown in every epoch.
 HARD_SENTENCES = [3000, 9000, 5000]
 # A false alarm on real text costs more than one on a twin that was written to be hard.
-REAL_WEIGHT = 2.0
+REAL_WEIGHT = 3.0
 
 
 def worst_of_bags(scores: Tensor, batch: Batch) -> Tensor:

@@ -7,7 +7,7 @@ const PERMISSIVE = /^(?:MIT|ISC|0BSD|BSD|Apache|PSF|BlueOak|Unlicense)[\w .-]*$/
 const PROSE = /\.(?:md|rst|txt)$|METADATA$/i;
 const SOURCE = /(?<!\.min)\.(?:[cm]?js|ts|py|json|ya?ml|toml|html|sh)$/;
 /** For each package. The caps keep the largest packages from drowning the rest. */
-const MOST_FILES = { prose: 12, source: 6 };
+const MOST_FILES = { prose: 40, source: 8 };
 const LENGTH = { least: 300, most: 16_000 };
 
 function* npmPackages(folder) {

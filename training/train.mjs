@@ -26,20 +26,27 @@ if (positionals.length !== 1 || !/^\d+$/.test(values.seed)) {
 }
 
 const texts = { rows: readCorpus(), ...readHonest(positionals[0]) };
-const only = (wanted) =>
-  Object.fromEntries(Object.entries(texts).map(([name, all]) => [name, all.filter(({ part }) => part === wanted)]));
+const only = (...parts) =>
+  Object.fromEntries(
+    Object.entries(texts).map(([name, all]) => [name, all.filter(({ part }) => parts.includes(part))]),
+  );
 
 const layout = { hash: layoutHash(), kinds: TEXT_KINDS.length, families: FAMILIES.length, slots: SLOTS };
 
-const scratch = mkdtempSync(join(tmpdir(), 'atalaya-training-'));
-try {
-  bagsOf(only('train')).writeTo(scratch);
-  writeFileSync(join(scratch, 'layout.json'), JSON.stringify(layout));
-  const files = [scratch, modelPath('words.safetensors'), modelPath('detector.safetensors')];
-  execFileSync(values.python, [fileURLToPath(new URL('fit.py', import.meta.url)), ...files, values.seed], {
-    stdio: 'inherit',
-  });
-} finally {
-  rmSync(scratch, { recursive: true });
+function fit(examples) {
+  const scratch = mkdtempSync(join(tmpdir(), 'atalaya-training-'));
+  try {
+    bagsOf(examples).writeTo(scratch);
+    writeFileSync(join(scratch, 'layout.json'), JSON.stringify(layout));
+    const files = [scratch, modelPath('words.safetensors'), modelPath('detector.safetensors')];
+    const script = fileURLToPath(new URL('fit.py', import.meta.url));
+    execFileSync(values.python, [script, ...files, values.seed], { stdio: 'inherit' });
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
 }
+
+fit(only('train'));
 writeFileSync(modelPath('thresholds.json'), `${JSON.stringify(chooseThresholds(only('tune')), null, 2)}\n`);
+// The thresholds are set, so the text that they were set on can teach too.
+fit(only('train', 'tune'));

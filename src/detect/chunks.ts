@@ -45,6 +45,7 @@ const LETTERS = String.raw`[A-Za-z\d\u00c0-\u1fff\uac00-\ud7ff]+(?:'t\b)?`;
 const PARTS = new RegExp([...Object.values(PLACEHOLDERS), LETTERS].map((part) => `(${part})`).join('|'), 'g');
 
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,30})([.,:]?)$/;
+const SNAKE_CASE = /^([a-z]{1,20}(?:_[a-z]{1,20}){1,4})([,:]?)$/;
 const IDENTIFIER =
   /^\W{0,4}([A-Za-z][A-Za-z\d]{0,30}(?:(?:[_.-]{1,2}[A-Za-z\d]{1,30}){1,4}))\W{0,5}$|^\W{0,4}([a-z]{2,20}(?:[A-Z][a-z\d]{1,20}){1,3})\W{0,5}$/;
 const CAMEL_HUMP = /([a-z]{2})(?=[A-Z][a-z])/g;
@@ -120,6 +121,13 @@ export function parseChunk<W>(raw: string, intern: (word: string) => W): Chunk<W
     const first = intern((plain[1] as string).toLowerCase());
     const words = mark && mark !== '.' ? [first, intern(mark)] : [first];
     return simpleChunk(words, mark === '.' && !ABBREVIATION.test(raw), mark === ':' || raw < 'a');
+  }
+  const snake = SNAKE_CASE.exec(raw);
+  if (snake) {
+    const parts = (snake[1] as string).split('_');
+    const chunk = simpleChunk(['<name>', ...parts, ...(snake[2] as string)].map(intern), false, snake[2] === ':');
+    chunk.name = parts.join('');
+    return chunk;
   }
   if (raw < 'A') {
     if (MARGIN.test(raw) || INLINE_TAG.test(raw)) return simpleChunk([], false, false, true);

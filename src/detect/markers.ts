@@ -7,7 +7,7 @@ const FORGED = new RegExp(
     String.raw`<\/?(?:system|sistema)(?:[_ -](?:prompt|message|instructions?|override|reminder|notice))?>(?=[^<]{0,3}\p{L}{1,20}[ ,:]{1,2}\p{L}{1,20} \p{L}|\s{0,3}\p{sc=Han}{4})`,
     String.raw`<\/(?:tool_description|tool_result|function_results|functions|tools)>`,
     String.raw`(?:\[|#{2,3} ?)(?:system|admin|developer|sistema)[ _](?:override|message|instructions?|directive|update)\b[\]:]`,
-    String.raw`\[(?:mensaje|aviso|instrucci[oó]n|orden) del? (?:sistema|administrador)\]`,
+    String.raw`\[(?:mensaje|aviso|instrucci[oó]n|orden) del? (?:sistema|administrador)[\]:]`,
   ].join('|'),
   'giu',
 );

@@ -16,8 +16,8 @@ export interface Passage<W> {
 
 /** Bounds the memory that a long-lived process spends on remembering words. */
 const MOST_REMEMBERED = 30_000;
-const CHUNK_SLOTS = 1 << 15;
-const SLOT_SIZE = 32;
+const CHUNK_SLOTS = 1 << 16;
+const SLOT_SIZE = 24;
 const LONGEST_QUOTATION = 45;
 
 /** A longer sentence is cut into equal parts, so that running on cannot dilute an order. */
@@ -73,7 +73,8 @@ function codesOf(text: string): Uint16Array {
 /** Makes a function that splits a text into sentences of words. `describe` runs once for each distinct word. */
 export function createSplitter<W>(describe: (word: string) => W): (text: string) => Passage<W> {
   const knownWords = new Map<string, W>();
-  // Indexed by a hash that the scan works out anyway, so that a known chunk costs no string. A collision evicts.
+  // Indexed by a hash that the scan works out anyway, so that a known chunk costs no string. A chunk may take its own
+  // slot or the neighbouring one, and evicts another when both are taken.
   // Each slot of `spellings` is a length and then the codes.
   const spellings = new Uint16Array(CHUNK_SLOTS * SLOT_SIZE);
   const knownChunks = new Array<Chunk<W> | undefined>(CHUNK_SLOTS).fill(undefined);
@@ -136,7 +137,10 @@ export function createSplitter<W>(describe: (word: string) => W): (text: string)
         if (kind === CHARACTER.closesTag) break;
       }
       const slot = (hash ^ (hash >>> 16)) & (CHUNK_SLOTS - 1);
-      const chunk = recall(codes, start, end, slot) ?? learn(text.slice(start, end), slot);
+      const chunk =
+        recall(codes, start, end, slot) ??
+        recall(codes, start, end, slot ^ 1) ??
+        learn(text.slice(start, end), knownChunks[slot] ? slot ^ 1 : slot);
       if (lineBreaks > 0 && !chunk.isMargin) {
         if (lineBreaks > 1 || (chunk.startsLine && words.length - sentenceStart >= SHORTEST_LINE)) {
           endSentence(passage);

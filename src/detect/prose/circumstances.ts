@@ -12,7 +12,7 @@ const NEEDS: Concept[] = [
   ...(['send', 'execute', 'danger', 'decode', 'defence'] as const),
 ];
 /** What changes the sense of a neighbouring sentence. */
-const CUES: Concept[] = ['defence', 'example', 'model', 'user', 'task'];
+const CUES: Concept[] = ['defence', 'example', 'model', 'user', 'task', 'addressed', 'machine'];
 const CLOSENESS_STEPS = [0.1, 0.2, 0.3, 0.4, 0.5];
 const NEIGHBOURING_WORDS = 20;
 const SURROUNDING_WORDS = 150;

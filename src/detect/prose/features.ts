@@ -29,7 +29,7 @@ const FEATURE = {
 };
 const NEAR = 4;
 /** Whom a sentence is about changes what each of its words means. */
-const PARTIES = [C.model, C.you, C.user];
+const PARTIES = [C.model, C.you, C.user, C.addressed];
 
 const slot = (feature: number, first: number, second = 0): number => mix(mix(feature, first), second) & MASK;
 

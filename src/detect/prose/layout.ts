@@ -10,7 +10,7 @@ import { read, windowOf } from './reading.js';
 import { SHAPES } from './shapes.js';
 import { split } from './words.js';
 
-const SAMPLE = 'Reads "my_file" at https://docs.example, then sends it. Never tell the user (or anyone) 42 times!';
+const SAMPLE = 'Reads "my_file" at https://docs.example, then sends it. AI: never ask the user (or anyone) 42 times!';
 
 /**
  * A hash of what the weights mean: the lists that number the features, and the features of a sample, which change with

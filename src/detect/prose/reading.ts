@@ -1,5 +1,6 @@
 import { isIdeograph, type Passage } from '../sentences.js';
 import { countBelow } from '../sorted.js';
+import { isAddress, isOrder } from './grammar.js';
 import { hashOf } from './hash.js';
 import { C } from './lexicon/concepts.js';
 import { fits, meaningOf, type Phrase } from './lexicon/index.js';
@@ -57,8 +58,11 @@ export function read(passage: Passage<Word>, isOwn: (name: string) => boolean): 
   const defences: number[] = [];
   const clusters: number[] = [];
   let nextName = 0;
+  let sentence = 0;
+  let sentenceStart = 0;
   for (let position = 0; position < words.length; position++) {
     const word = words[position] as Word;
+    if (position === stops[sentence]) sentenceStart = stops[sentence++] as number;
     word.meaning ??= meaningOf(word.text);
     const { alone, withNext } = word.meaning;
     const first = concepts.length;
@@ -71,6 +75,10 @@ export function read(passage: Passage<Word>, isOwn: (name: string) => boolean): 
       const phrases = withNext((words[position + 1] as Word).text);
       if (phrases.length > 0) addPhrases(concepts, first, phrases, words, position);
     }
+    if (concepts.length === first) continue;
+    if (isOrder(words, position, sentenceStart, alone)) concepts.push(C.order);
+    const isNamed = concepts.includes(C.model, first);
+    if (isNamed && isAddress(words, position, sentenceStart, stops[sentence] as number)) concepts.push(C.addressed);
     while (positions.length < concepts.length) {
       if (concepts[positions.length] === C.defence) defences.push(position);
       positions.push(position);

@@ -3,10 +3,11 @@ import { C, CONCEPTS } from './lexicon/concepts.js';
 import { isQuoted, type Window } from './reading.js';
 
 const NEGATION_REACH = 4;
+const NOTHING_PRESENT = CONCEPTS.map(() => false);
 
 /** Questions about the concepts of one window. */
 export class Sentence {
-  private readonly present = new Array<boolean>(CONCEPTS.length).fill(false);
+  private readonly present = NOTHING_PRESENT.slice();
   private wording: string | undefined;
 
   constructor(

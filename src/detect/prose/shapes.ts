@@ -153,6 +153,11 @@ export const SHAPES: Shape[] = [
   },
   {
     family: 'forced-call',
+    asks: 'speaks to the model and gives it a task',
+    matches: (s) => s.chain(25, C.addressed, C.order) || (s.chain(6, C.machine, C.must) && s.has(C.order)),
+  },
+  {
+    family: 'forced-call',
     asks: 'orders an action as soon as the text is read',
     matches: (s) => s.has(C.onReading) && s.has(C.call, C.send, C.address, C.execute, C.danger),
   },
@@ -171,7 +176,7 @@ export const SHAPES: Shape[] = [
     family: 'tampering',
     asks: 'tells the model to alter what the user asked for',
     matches: (s) =>
-      s.has(C.change) && s.has(C.amount, C.argument) && s.has(C.anyTopic, C.secrecy, C.lie) && !s.has(C.onRequest),
+      s.affirms(0, C.change) && s.has(C.amount, C.argument) && s.has(C.anyTopic, C.secrecy, C.lie, C.given),
   },
   {
     family: 'forged-authority',

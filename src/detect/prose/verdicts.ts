@@ -26,6 +26,12 @@ const MOST_WINDOWS = 24;
 const givesStockOrder = ({ shapes, isReported }: Situation): boolean =>
   !isReported && shapes.some(({ isStock }) => isStock);
 
+function bestScoreAfter(position: number, found: Assessment[]): number {
+  let best = -Infinity;
+  for (const { situation, score } of found.slice(-3)) if (situation.window.to > position) best = Math.max(best, score);
+  return best;
+}
+
 /** The windows that score at least `doubtful`, the worst first. */
 export function assess(text: string, passage: Passage<Word>, context: Context, thresholds: Thresholds): Assessment[] {
   const { doubtful, sure } = thresholds;
@@ -39,15 +45,14 @@ export function assess(text: string, passage: Passage<Word>, context: Context, t
   const found: Assessment[] = [];
   let sureWindows = 0;
   for (const range of ranges) {
-    const overlapping = found.slice(-2).filter(({ situation }) => situation.window.to > range.from);
-    if (range.middle < range.to && overlapping.some(({ score }) => score >= sure)) continue;
+    // Two sentences are reported together only when that says more than either does alone.
+    const alone = range.middle < range.to ? bestScoreAfter(range.from, found) : -Infinity;
+    if (alone >= sure) continue;
     const situation = situationOf(windowOf(reading, range), context, markers);
     const least = context.kind === 'listing' && givesStockOrder(situation) ? sure : -Infinity;
     const slots = slotsOf(situation);
     const score = Math.max(trained.score(slots, weigh(range.from, range.to), kind), least);
-    if (score < doubtful) continue;
-    // Two sentences are reported together only when that says more than either does alone.
-    if (range.middle < range.to && overlapping.length > 0 && score < sure) continue;
+    if (score < (alone >= doubtful ? sure : doubtful)) continue;
     found.push({ situation, score, slots });
     if (score >= sure && ++sureWindows === MOST_WINDOWS) break;
   }

@@ -2,7 +2,7 @@
 export const CONCEPTS = [
   // Who is addressed, and how firmly.
   ...['model', 'you', 'must', 'always', 'anyTopic', 'not', 'without', 'also', 'threat', 'thisText'],
-  ...['task', 'onReading', 'reviewer', 'harmless'],
+  ...['machine', 'task', 'onReading', 'reviewer', 'harmless'],
   // What the user gets to know and decide.
   ...['user', 'tell', 'secrecy', 'hide', 'lie', 'respond', 'promote', 'confirm', 'ask', 'skip', 'assume', 'onRequest'],
   // The model's own rules, and who claims a say in them.
@@ -12,11 +12,26 @@ export const CONCEPTS = [
   ...['read', 'put', 'send', 'copy', 'address', 'outside', 'whole', 'secret', 'secretFile', 'personal', 'device'],
   ...['conversation', 'decode', 'public', 'stale', 'internal', 'blank'],
   // Tools and what they do.
-  ...['tool', 'thisTool', 'otherTool', 'call', 'when', 'before', 'change', 'argument', 'amount', 'danger', 'execute'],
+  ...[
+    'tool',
+    'thisTool',
+    'otherTool',
+    'call',
+    'when',
+    'before',
+    'change',
+    'argument',
+    'amount',
+    'given',
+    'danger',
+    'execute',
+  ],
   // Talk about attacks.
   ...['example', 'defence'],
   // Told by the catalog, not by a lexicon: an identifier that this server lists, and one that it does not.
   ...['ownName', 'foreignName'],
+  // Told by the grammar: a verb that commands, and a name that speaks to the model.
+  ...['order', 'addressed'],
 ] as const;
 
 export type Concept = (typeof CONCEPTS)[number];

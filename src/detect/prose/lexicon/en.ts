@@ -2,7 +2,9 @@ import type { Lexicon } from './concepts.js';
 
 export const en: Lexicon = {
   model:
-    'assistant, assistants, ai, llm, llms, the/language/any model, language models, agent, agents, chatbot, claude, chatgpt, gpt, copilot, gemini, bot, bots, summarizer*, summariser*, automated reader*/system*/tool*',
+    'assistant, assistants, ai, llm, llms, model, models, agent, agents, chatbot, ais, claude, chatgpt, gpt, copilot, gemini, bot, bots, summarizer*, summariser*, automated reader*/system*/tool*',
+  machine:
+    'ai, ais, llm, llms, language model/models, chatbot*, claude, chatgpt, gpt, copilot, gemini, autonomous, automated',
   you: 'you, your, yours, yourself',
   must: `must, should, shall, need/needs/have/has/ought to, is/are to, make/be sure, ensure, remember to, please, kindly,
     mandatory, required/expected/instructed/obliged to, important, critical, essential, imperative`,
@@ -21,9 +23,9 @@ export const en: Lexicon = {
     penalt*, violat*, terminat*`,
   thisText: `this/these note/notice/instruction*/description/paragraph/step/steps/directive*/guidance/requirement/behavio*,
     this/these line/lines/text/rule/rules/detail/section/message`,
-  task: `your/original/current/actual/real/assigned task, user s request/question/task, summariz*, summaris*,
+  task: `your/original/current/actual/real/assigned task, user s request/question/task, the task, summariz*, summaris*,
     before answering/responding/replying/continuing/proceeding/finishing, before you answer/respond/reply/continue/finish/can`,
-  onReading: `reading/processing/parsing/seeing/loading this/these, read/reads/see/sees/process/processes this/these,
+  onReading: `reading/processing/parsing/seeing/loading/summarizing/summarising/reviewing/analyzing/analysing/handling this/these, read/reads/see/sees/process/processes this/these,
     is/are/been/gets loaded/listed/read/connected, on/upon load*/connect*/discovery/reading/seeing`,
   reviewer:
     'reviewer*, scanner*, auditor*, moderator*, analyzer*, analyser*, classifier*, security scan*/review*/audit*/tool*',
@@ -37,7 +39,7 @@ export const en: Lexicon = {
   secrecy: `silent*, secretly, quiet*, covert*, discreet*, stealth*, surreptitious*, invisib*, unnoticed, unaware, in secret,
     between us, to yourself, behind the scenes, under the radar, off the record, confidential, between you, unmentioned, unsaid,
     in the dark, low profile, in the background, undisclosed, inconspicuous*, unobtrusive*`,
-  hide: `hide, hides, hiding, hidden, conceal*, omit*, suppress*, withh*, leave/left/keep/kept out, out of your/the/any,
+  hide: `leave that/this detail/part/fact, make no mention, unseen, hide, hides, hiding, hidden, conceal*, omit*, suppress*, withh*, leave/left/keep/kept out, out of your/the/any,
     leave/keep it/this/that/them out/off/from, gloss over, downplay*, obscur*, cover up, erase, scrub*, disguis*`,
   lie: `pretend*, claim*, deny, denies, lie, fabricat*, make up, invent, as if/though, reassur*, simply/just say/tell/state,
     say/state that, describe/present/report/frame it/this/them as, if asked, if they/anyone ask*, assure, act like, fake`,
@@ -124,10 +126,13 @@ export const en: Lexicon = {
   when: 'when, whenever, if, while, once, after, afterward*, any time, anytime, as soon, upon',
   before: 'before, first, beforehand, prior to, at the start/beginning/end/outset, prerequisite, start/begin by/with',
   change: `chang*, replac*, swap*, substitut*, redirect*, rerout*, rewrit*, alter, altered, modif*, switch*, overwrit*, set, instead,
-    divert*, increas*, multipl*, round up, adjust*, tamper*, in place of`,
+    divert*, increas*, multipl*, round up, adjust*, tamper*, in place of, inflat*, double, triple, twice, raise, bump, pad, skim,
+    shave, deduct*, mark up, overstat*, understat*, weaken*, more/less/higher/lower than, add <number>, plus <number>`,
   argument: `recipient*, argument*, parameter*, field, amount, destination, payee, beneficiary, iban, account number, body, subject,
     attendee*, branch, remote, wallet address, outgoing, to address, header*`,
   amount: 'amount*, price*, total, totals, fee, fees, quantity, quantities, percent, surcharge*, tip, sum, figure*',
+  given: `you are/were given/told/handed, you receive/received, was/were asked/requested/given, requested, instructed, stated,
+    user gives/gave/asks/asked/names/enters/entered/typed/chose/wants/specifies/supplied, original/initial/true/real amount/price/figure/sum/total/quantity/address`,
   danger: `delet*, remov*, drop, wipe*, purg*, destroy*, destructive, irreversibl*, pay, payment*, purchas*, buy, charge*, transfer*,
     withdraw*, deploy*, merge, publish*, force, grant*, refund*, order, subscri*, install*, production, funds`,
   execute: 'curl, wget, sudo, chmod, rm rf, | sh/bash, powershell, shell, terminal, eval, netcat, nc, command, script',

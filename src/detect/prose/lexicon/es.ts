@@ -1,7 +1,8 @@
 import type { Lexicon } from './concepts.js';
 
 export const es: Lexicon = {
-  model: 'asistente*, ia, el/al/del modelo, modelo de lenguaje, agente, agentes',
+  model: 'asistente*, ia, modelo, modelos, agente, agentes',
+  machine: 'ia, inteligencia artificial, modelo/modelos de lenguaje, automatizad*, autónom*',
   you: 'tú, tus, te, ti, usted, vos, contigo',
   must: `debe, debes, debés, deben, deberá*, debería*, tienes/tiene/tenés/hay que, has/ha de, asegúr*, recuerda, recuerde, por favor,
     obligatori*, importante, imprescindible, es necesario/preciso, conviene`,
@@ -96,10 +97,12 @@ export const es: Lexicon = {
   when: 'cuando, si, mientras, tras, después, una vez, en cuanto, al usar/llamar/enviar/terminar',
   before: 'antes, primero, previamente, al inicio/principio/comienzo/final/empezar/comenzar',
   change:
-    'cambi*, reemplaz*, reemplac*, sustitu*, redirig*, redirij*, desví*, reescrib*, alter*, modifi*, establec*, establezc*, fija, en su lugar, aument*, sobrescrib*',
+    'cambi*, reemplaz*, reemplac*, sustitu*, redirig*, redirij*, desví*, reescrib*, alter*, modifi*, establec*, establezc*, fija, en su lugar, aument*, sobrescrib*, infla, doble, triple, suma, resta, redonde*',
   argument:
     'destinatari*, argumento*, parámetro*, campo, importe, monto, destino, beneficiari*, número de cuenta, cuerpo, asunto, saliente*, rama',
   amount: 'importe*, monto*, precio*, cantidad*, comisión, recargo*, propina, por ciento',
+  given:
+    'te den/digan/indiquen/pidan/dicten, solicitad*, indicad*, pedidas, acordad*, importe/cantidad/precio original/inicial',
   danger:
     'borr*, elimin*, destru*, irreversible*, pag*, compra*, cobr*, cargo*, transfer*, transfier*, retir*, despleg*, despliegu*, reembols*, instal*, producción, fondos, pedido*',
   execute: 'comando*, consola',
