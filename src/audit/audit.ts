@@ -36,7 +36,8 @@ async function examine({ subjects, options }: Plan, config?: Config, locks?: Loc
     if (!reading || signal?.aborted) return [];
     const standards = { locks, policy: config?.policy };
     const server = await judgeSubject(subject, reading, standards);
-    if (reviewer && server.subject === 'skill') server.notes = ['the LLM review does not read skills'];
+    if (reviewer && server.subject === 'skill')
+      server.notes = [...(server.notes ?? []), 'the LLM review does not read skills'];
     else if (reviewer && server.score !== null) {
       tell(index, 'reviewing');
       await reviewer.review(server, AbortSignal.any([signal ?? [], reviewSignal ?? []].flat()));

@@ -23,7 +23,13 @@ export async function addConfig(plan: Plan, file: string, text: string, client?:
   const config = parseConfig(file, text, { client, env: process.env, overrides: plan.options.env });
   if (!config) return false;
   const { byServer, ...outcome } = (await import('../rules/config/index.js')).judgeConfig(config);
+  if (config.prompts.length > 0) {
+    const { findings, problems } = (await import('../rules/skills/index.js')).judgePrompts(config);
+    outcome.findings = outcome.findings.concat(findings);
+    outcome.problems.push(...problems);
+  }
   addFileOutcome(plan, { path: file, client: config.client }, outcome);
+  plan.notices.push(...config.notices.filter((notice) => !plan.notices.includes(notice)));
   plan.subjects.push(...config.servers.map((entry, index) => entrySubject(entry, byServer[index] ?? [], plan.options)));
   plan.included.push(...config.includes.map((included) => ({ config: included, client: config.client })));
   return true;

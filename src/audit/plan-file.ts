@@ -5,7 +5,7 @@ import { isObject } from '../base/object.js';
 import { decodeText, fileProblem, readText } from '../base/read-text.js';
 import { clip } from '../base/reveal.js';
 import { isBundle, manifestOfBundle } from '../inputs/clients/bundle.js';
-import { clientOfPath } from '../inputs/clients/discover.js';
+import { clientOfPath, isPluginManifest } from '../inputs/clients/discover.js';
 import { targetsInServerJson } from '../inputs/packages/server-json.js';
 import { isReport, savedCatalogs, whyNoCatalog } from '../inputs/saved.js';
 import { isSkillFile, readSkill } from '../inputs/skills/read.js';
@@ -105,7 +105,7 @@ async function addCatalogs(plan: Plan, { file, text, isNamed }: Source, document
 async function addText(plan: Plan, source: Source): Promise<void> {
   const { file, text, isNamed } = source;
   const hasOwnSyntax = /\.(?:toml|ya?ml|md)$/i.test(file) && (isNamed || MAY_BE_CONFIG.test(text));
-  const goesByName = hasOwnSyntax || clientOfPath(path.resolve(file)) !== undefined;
+  const goesByName = hasOwnSyntax || isPluginManifest(file) || clientOfPath(path.resolve(file)) !== undefined;
   const isConfigByName = goesByName && (await addConfig(plan, file, text));
   const document = await parseJson(text).catch((error) => {
     if (isConfigByName || (!isNamed && !JSON_FILE.test(file))) return undefined;

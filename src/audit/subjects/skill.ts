@@ -15,7 +15,7 @@ export function skillSubject(skill: Skill): Subject {
   }
   return {
     identity: { id: serverId(path.resolve(file)), subject: 'skill', name, source: file, transport: 'file' },
-    content: { status: 'audited', skill: { ...skill, name } },
+    content: { status: 'audited', skill: { ...skill, name }, notes: skill.notes },
     locate: (pointers) => pointers.map((pointer) => ({ file: fileAt(pointer), line: 1 })),
   };
 }
