@@ -4,7 +4,7 @@ import { messageOf } from '../base/errors.js';
 import { servedSkill } from '../inputs/skills/read.js';
 import { type ConnectOptions, connect, DEFAULT_TIMEOUT_MS, timeoutMessage } from '../mcp/connect.js';
 import { LoginNeededError } from '../mcp/link.js';
-import { listCatalog } from '../mcp/list.js';
+import { listInEveryVersion } from '../mcp/versions.js';
 import { LISTS } from '../model/catalog.js';
 import type { SandboxOptions } from '../model/sandbox.js';
 import { plural } from '../model/summary.js';
@@ -28,7 +28,7 @@ async function list(target: LiveTarget, options: LiveOptions): Promise<Reading> 
   const connection = await connect(target, options);
   try {
     onPhase('listing');
-    const { catalog, errors, notes, skills } = await listCatalog(connection, {
+    const { catalog, errors, notes, skills } = await listInEveryVersion(connection, {
       signal,
       skills: true,
       onPage: ({ tools = [] }) => onPhase('listing', plural(tools.length, 'tool')),

@@ -34,7 +34,11 @@ export const catalogChanged: PinRule = {
     const countsRemovals = server.status === 'audited' && !isToolOn;
     const changes = pins.map(({ launch, catalog, unread = [] }) => {
       const compared = (whole: Catalog): Catalog =>
-        Object.fromEntries(Object.entries(pinnable(whole)).filter(([key]) => !unread.includes(key)));
+        Object.fromEntries(
+          Object.entries(pinnable(whole)).filter(
+            ([key]) => !unread.includes(key) && !(isToolOn && key.endsWith('InOtherVersion')),
+          ),
+        );
       const listed =
         server.score === null ? [] : [...changesSince(compared(catalog), compared(server.catalog), countsRemovals)];
       const inUse = isToolOn ? listed.filter((hit) => !isInToolThatIsOff(hit, server.catalog, isToolOn)) : listed;

@@ -10,7 +10,10 @@ export interface PinnedServer {
   pins: Pinned[];
   /** The user named the lock, and so expects every server to be in it. */
   isEnforced: boolean;
-  /** Given for a pin of `run`. It holds neither a tool that is off nor a removal, so `approve` could not accept one. */
+  /**
+   * Given for a pin of `run`. It never holds a tool that is off, a removal, or what another protocol version is told, so
+   * `approve` could not accept those.
+   */
   isToolOn?(name: string): boolean;
 }
 
