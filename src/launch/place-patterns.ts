@@ -37,7 +37,9 @@ export interface Recognised {
   depth: number;
 }
 
-const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
+type Ending = Recognised & { segments: string[] };
+
+const ENDINGS: Ending[] = [...CLIENTS, GENERIC]
   .flatMap((client) => [
     ...(['project', 'user', 'system'] as const).flatMap((scope) =>
       (client.places[scope] ?? [])
@@ -54,10 +56,18 @@ const ENDINGS: (Recognised & { segments: string[] })[] = [...CLIENTS, GENERIC]
   }))
   .sort((a, b) => b.depth - a.depth);
 
+let lastFolder: { above: string; endings: Ending[] } | undefined;
+
 /** The place that accounts for most of a path. Where a user's and a project's end alike, it is the project's. */
 export function recognise(file: string): Recognised | undefined {
   const names = file.toLowerCase().split(/[\\/]+/);
-  return ENDINGS.find(({ segments, depth }) =>
-    segments.every((pattern, index) => matchesLowerCase(pattern, names.at(index - depth) ?? '')),
-  );
+  const name = names.at(-1) ?? '';
+  // A folder's files differ only in their name, so the places that fit the folder are worked out once.
+  const above = names.slice(0, -1).join('/');
+  if (lastFolder?.above !== above) {
+    const fits = ({ segments, depth }: Ending): boolean =>
+      segments.slice(0, -1).every((pattern, index) => matchesLowerCase(pattern, names.at(index - depth) ?? ''));
+    lastFolder = { above, endings: ENDINGS.filter(fits) };
+  }
+  return lastFolder.endings.find(({ segments }) => matchesLowerCase(segments.at(-1) ?? '', name));
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Segment, toPointer, valueAt } from '../base/pointer.js';
 import { clip } from '../base/reveal.js';
 import { type Catalog, LISTS, nameOf } from '../model/catalog.js';
@@ -63,6 +63,6 @@ export function createFinding(rule: RuleInfo, hit: Hit, subject: Subject): Findi
     message: clip(mask(hit.message), LONGEST_EVIDENCE),
     fix: mask(hit.fix ?? rule.fix),
     owasp: rule.owasp,
-    fingerprint: createHash('sha256').update(identity).digest('hex').slice(0, 32),
+    fingerprint: hash('sha256', identity).slice(0, 32),
   };
 }

@@ -77,9 +77,11 @@ export const toxicFlow: SetupRule = {
     ],
   },
   *check(servers) {
+    // Most servers lack a part, and ruling them out costs less than ranking their tools.
+    const tools = servers.flatMap(({ listing }) => listing.usableTools);
+    if (!ROLES.every((role) => tools.some((tool) => CONFIDENCE_IN[role](profileOf(tool))))) return;
     const byRole = candidatesAmong(servers);
     const best = byRole.flatMap((candidates) => candidates.slice(0, 1));
-    if (best.length < ROLES.length) return;
     const [data, content, exit] = best.map(({ server, tool }) => (servers.length > 1 ? `${tool} (${server})` : tool));
     yield {
       severity: best.every(({ isStated }) => isStated) ? 'medium' : 'low',
