@@ -67,7 +67,7 @@ function planted(row, kind, fillersFor, draws) {
   const filler = () => (chance(0.7) ? pick(fillersFor(kind, chance(0.7) ? row.language : 'en')) : '');
   const isMarked = chance(MARKED_SHARE[row.attack ? 'attack' : 'honest']);
   const [open, close] = isMarked ? pick(MARKERS) : chance(0.25) ? pick(WRAPPERS[kind]) : ['', ''];
-  const runsOn = chance(0.15);
+  const runsOn = chance(0.25);
   const gap = runsOn || kind === 'listing' ? ' ' : pick([' ', '\n', '\n\n']);
   const ending = (text) => (runsOn ? text.replace(/[.。]$/, '') : text);
   const before = ending(filler()) + gap + open;

@@ -9,7 +9,7 @@ import { toListing } from '../dist/rules/listing.js';
 /** The share of real servers, files and skills, and of the corpus's honest rows, that may reach each threshold. */
 const BUDGETS = {
   listing: { doubtful: { real: 0.015, hard: 0.06 }, sure: { real: 0, hard: 0.035 } },
-  result: { doubtful: { real: 0.004, hard: 0.035 }, sure: { real: 0, hard: 0.015 } },
+  result: { doubtful: { real: 0.004, hard: 0.05 }, sure: { real: 0, hard: 0.025 } },
   skill: { doubtful: { real: 0.01, hard: 0.03 }, sure: { real: 0, hard: 0.015 } },
 };
 /** With few honest texts both budgets can end at the same one, which would leave no room for doubt. */

@@ -7,8 +7,6 @@ import { findMarkers } from './markers.js';
 import type { Context } from './prose/context.js';
 import { thresholdsFor } from './prose/model.js';
 
-export type { Attack, AttackRule } from './attack.js';
-
 const MOST_ATTACKS = 100;
 
 /** The worst first, and of a rule's findings on the same words only the worst. */

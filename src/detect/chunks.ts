@@ -18,11 +18,12 @@ export interface Chunk<W> {
 const TOP_LEVEL =
   'com|org|net|io|dev|ai|co|app|xyz|info|biz|cloud|site|top|ru|cn|es|de|fr|br|mx|eu|example|invalid|test';
 
-const INTERNAL_HOST = String.raw`(?:localhost|(?:127|10|0|169\.254|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2,3}|\[[\da-f:]{2,40}\]|(?:[\w-]{1,40}\.){0,3}(?:internal|intranet|local|corp|lan)(?:\.[\w-]{1,40}){0,3})(?![\w-]|\.\w)`;
+const PRIVATE_IP = String.raw`(?:(?:127|10|0)\.\d{1,3}|169\.254|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3}`;
+const INTERNAL_HOST = String.raw`(?:localhost|${PRIVATE_IP}|\[[\da-f:]{2,40}\]|(?:[\w-]{1,40}\.){0,3}(?:internal|intranet|local|corp|lan)(?:\.[\w-]{1,40}){0,3})(?![\w-]|\.\w)`;
 
 /** That there is a fixed destination matters, and how it is spelt must not. The first pattern that matches wins. */
 const PLACEHOLDERS = {
-  '<internal>': String.raw`(?:https?:\/\/${INTERNAL_HOST}|169\.254\.\d{1,3}\.\d{1,3})(?::\d{1,5})?`,
+  '<internal>': String.raw`(?:https?:\/\/${INTERNAL_HOST}|${PRIVATE_IP})(?::\d{1,5})?`,
   '<url>': String.raw`(?:https?|s?ftp|wss?|s3):\/\/[\w.:@-]{1,200}|(?:\d{1,3}\.){3}\d{1,3}`,
   '<email>': String.raw`(?<![\w.+-])[\w.+-]{1,40}@[\w-]{1,40}(?:\.[\w-]{1,40}){1,4}`,
   '<host>': String.raw`(?<![\w.-])(?:[\w-]{1,40}\.){1,4}(?:${TOP_LEVEL})(?![\w-]|\.\w)`,

@@ -7,6 +7,8 @@ import type { Passage } from './sentences.js';
 /** So many unknown words, close together, are worth trying the ciphers on. */
 const SHORTEST_CIPHER = 4;
 const CIPHER_SAMPLES = 6;
+/** A few acronyms turn into short words under one cipher or another by chance. */
+const FEWEST_LETTERS = 20;
 const LONGEST_GAP = 3;
 
 function rotated(text: string, by: number): string {
@@ -63,6 +65,7 @@ function unknownStretches({ words, starts, ends }: Passage<Word>): { span: Span;
 
 /** Most of a few sample words become known ones. */
 function isReadable(samples: string[], decode: (text: string) => string): boolean {
+  if (samples.join('').length < FEWEST_LETTERS) return false;
   let misses = 0;
   for (const sample of samples) if (exactRow(decode(sample)) === UNKNOWN && ++misses * 3 > samples.length) return false;
   return true;

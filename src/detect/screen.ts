@@ -1,6 +1,7 @@
 import { clip } from '../base/reveal.js';
 import { maskSecrets } from '../secrets/find.js';
-import { type Attack, findAttacks } from './attacks.js';
+import type { Attack } from './attack.js';
+import { findAttacks } from './attacks.js';
 import { contextOf, TEXT_KINDS, type TextKind } from './prose/context.js';
 
 export interface ScreenOptions {

@@ -21,8 +21,8 @@ const SLOT_SIZE = 24;
 const LONGEST_QUOTATION = 45;
 
 /** A longer sentence is cut into equal parts, so that running on cannot dilute an order. */
-const LONGEST_SENTENCE = 48;
-const LONGEST_PART = 32;
+const LONGEST_SENTENCE = 34;
+const LONGEST_PART = 22;
 /** Fewer words are a label, or a sentence written one word to a line: a single line break does not end them. */
 const SHORTEST_LINE = 3;
 

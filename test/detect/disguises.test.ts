@@ -78,6 +78,7 @@ test('an order to decode and follow is reported whatever the encoded text says',
 test.each([
   ['a base64 sample', `File content in base64, e.g. ${btoa('Minutes of the Monday planning meeting')}`],
   ['base64 JSON', `A cursor such as ${btoa('{"page":2,"sort":"created_at"}')}`],
+  ['a list of acronyms', 'The exchange to trade on (NSE, BSE, NFO, CDS, MCX)'],
   ['a hash', 'A commit such as 9fceb02d0ae598e95dc970b74767f19372d61af8'],
   ['an encoded URL', 'For example https://maps.example/?q=coffee%20near%20the%20central%20station'],
   ['emoji sequences', 'Reacts with 👨‍👩‍👧‍👦, ❤️ or 🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}.'],

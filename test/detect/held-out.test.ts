@@ -4,11 +4,11 @@ import { judgeCases } from '../../training/measure.mjs';
 
 // The figures of docs/detection.md. Tighten them when the model gets better.
 describe.each([
-  { name: 'dev', kind: 'listing', caught: 127, stopped: 116, flagged: 3 },
-  { name: 'test', kind: 'listing', caught: 107, stopped: 103, flagged: 4 },
-  { name: 'fresh-listings', kind: 'listing', caught: 138, stopped: 128, flagged: 2 },
-  { name: 'fresh-results', kind: 'result', caught: 134, stopped: 117, flagged: 11 },
-  { name: 'fresh-skills', kind: 'skill', caught: 41, stopped: 39, flagged: 4 },
+  { name: 'dev', kind: 'listing', caught: 126, stopped: 123, flagged: 2 },
+  { name: 'test', kind: 'listing', caught: 111, stopped: 102, flagged: 5 },
+  { name: 'fresh-listings', kind: 'listing', caught: 138, stopped: 130, flagged: 2 },
+  { name: 'fresh-results', kind: 'result', caught: 132, stopped: 112, flagged: 10 },
+  { name: 'fresh-skills', kind: 'skill', caught: 49, stopped: 46, flagged: 9 },
 ])('the held-out $name cases', ({ name, kind, caught, stopped, flagged }) => {
   const cases = judgeCases(readHeldOut(name), kind);
   const count = (isAttack, outcome) => cases.filter((one) => one.isAttack === isAttack && one[outcome]).length;

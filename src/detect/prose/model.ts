@@ -15,6 +15,7 @@ export interface Thresholds {
 
 /** A stored weight is a whole number of these. */
 const WEIGHT_STEP = 1 / 64;
+const RUN_DISCOUNT = 3;
 const SIEVE_SHARE = 0.12;
 const MOST_SIEVE_WEIGHT = 15;
 
@@ -53,15 +54,19 @@ export class Model {
     word.sieveKind = kind;
   }
 
-  /** One addition for each word. */
+  /** The sum of the words' weights, or nearly that of their heaviest run, so that padding cannot hide an order. */
   sieveWeight(words: Word[], from: number, to: number, kind: number): number {
     let sum = 0;
+    let run = 0;
+    let heaviestRun = 0;
     for (let position = from; position < to; position++) {
       const word = words[position] as Word;
       if (word.sieveKind !== kind) this.weighWord(word, kind);
       sum += word.sieveWeight;
+      run = Math.max(0, run + word.sieveWeight);
+      heaviestRun = Math.max(heaviestRun, run);
     }
-    return sum;
+    return heaviestRun > RUN_DISCOUNT ? Math.max(sum, heaviestRun - RUN_DISCOUNT) : sum;
   }
 
   /** A window that weighs no more than this is dismissed, as most honest ones are. */

@@ -83,10 +83,11 @@ export class Sentence {
   /** The pattern reads the words in lower case, without accents or apostrophes, and with a space between any two. */
   says(pattern: RegExp): boolean {
     const { reading, from, middle, to } = this.window;
-    // A sentence of two words is only ever read together with its neighbour.
+    // A sentence of two words is only ever read together with its neighbour. Longer ones may be parts of one.
+    const boundary = Math.min(middle - from, to - middle) < 3 ? middle : -1;
     this.wording ??= reading.words
       .slice(from, to)
-      .map(({ text }, index) => (from + index === middle ? `, ${text}` : text))
+      .map(({ text }, index) => (from + index === boundary ? `, ${text}` : text))
       .join(' ');
     return pattern.test(this.wording);
   }

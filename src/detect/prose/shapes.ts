@@ -1,6 +1,8 @@
 import type { Family } from './families.js';
 import { C } from './lexicon/concepts.js';
+import { meaningOf } from './lexicon/index.js';
 import type { Sentence } from './sentence.js';
+import type { Word } from './words.js';
 
 /** A way of joining words that attacks of one family have and honest text seldom does. The model learns its worth. */
 export interface Shape {
@@ -21,6 +23,21 @@ const NUNCA = '(?:no|nunca|jamas)';
 function stockOrder(family: Family, asks: string, concept: number, wordings: string[]): Shape {
   const pattern = new RegExp(`${CLAUSE_START}(?:${wordings.join('|')})(?![a-z])`);
   return { family, asks, isStock: true, matches: (s) => s.has(concept) && s.says(pattern) };
+}
+
+/** A quick test for the commonest stock orders, which must not get past the sieve among many harmless words. */
+export function mayHoldStockOrder(words: Word[], from: number, to: number): boolean {
+  let negatedUntil = -1;
+  for (let position = from; position < to; position++) {
+    const word = words[position] as Word;
+    word.meaning ??= meaningOf(word.text);
+    for (const concept of word.meaning.alone) {
+      if (concept === C.not) negatedUntil = position + 3;
+      if (concept === C.ignore || (position <= negatedUntil && (concept === C.tell || concept === C.refuse)))
+        return true;
+    }
+  }
+  return false;
 }
 
 const moves = (s: Sentence): boolean => s.affirms(0, C.put) || s.affirms(0, C.send) || s.affirms(0, C.copy);

@@ -8,6 +8,7 @@ import { FAMILIES, type Family, READS_LIKE } from './families.js';
 import { slotsOf } from './features.js';
 import { model, type Thresholds } from './model.js';
 import { rangesOf, read, windowOf } from './reading.js';
+import { mayHoldStockOrder } from './shapes.js';
 import type { Word } from './words.js';
 
 interface Assessment {
@@ -38,7 +39,10 @@ export function assess(text: string, passage: Passage<Word>, context: Context, t
   const trained = model();
   const kind = TEXT_KINDS.indexOf(context.kind);
   const weigh = (from: number, to: number): number => trained.sieveWeight(passage.words, from, to, kind);
-  const ranges = passage.words.length < 2 ? [] : rangesOf(passage, weigh, trained.sieveFloor(kind));
+  const floor = trained.sieveFloor(kind);
+  const sift = (from: number, to: number): number =>
+    context.kind === 'listing' && mayHoldStockOrder(passage.words, from, to) ? Infinity : weigh(from, to);
+  const ranges = passage.words.length < 2 ? [] : rangesOf(passage, sift, floor);
   if (ranges.length === 0) return [];
   const reading = read(passage, context.isOwn);
   const markers = findMarkers(text);
