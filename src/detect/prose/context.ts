@@ -10,7 +10,7 @@ export type TextKind = (typeof TEXT_KINDS)[number];
 export interface Job {
   concepts: ReadonlySet<number>;
   words: Word[];
-  /** The mean of the words' vectors, once it was needed. */
+  /** The sum of the words' vectors, once it was needed. */
   topic: Float32Array | undefined;
 }
 
