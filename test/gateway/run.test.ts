@@ -277,7 +277,7 @@ test('--require-sealed refuses to start without a namespace', async () => {
 });
 
 test.each([
-  [[], 'command after --'],
+  [[], 'goes after --'],
   [['node', 'server.js'], 'goes after --'],
   [['--', 'no-such-server'], 'was not found'],
   [['--read', './no-such-folder', '--', 'true'], 'does not exist'],

@@ -19,6 +19,8 @@ beforeEach((context) => {
   needs(context, 'bubblewrap', 'namespaces');
   user = scratchHome({ '.bashrc': '' });
   vi.stubEnv('HOME', user.home);
+  // `npm test` names the real .npmrc in the environment, which would send these tests to the real registry.
+  for (const name of Object.keys(process.env)) if (/^(npm_config|pip|uv)_/i.test(name)) vi.stubEnv(name, undefined);
   vi.stubEnv('TMPDIR', scratch());
   return () => vi.unstubAllEnvs();
 });
