@@ -14,6 +14,8 @@ const BUDGETS = {
 };
 /** With few honest texts both budgets can end at the same one, which would leave no room for doubt. */
 const LEAST_DOUBT = 0.6;
+/** There are so few real skills to tune on that their worst score swings by a point from one training run to the next. */
+const LEAST_THRESHOLD = { skill: 1 };
 const LOWEST = -4;
 
 function contextOfRow({ kind, tool }) {
@@ -48,7 +50,7 @@ export function chooseThresholds(texts) {
     TEXT_KINDS.map((kind) => {
       const { real, hard } = honestScores(kind, texts);
       const within = (budget) => Math.max(scoreAbove(budget.real, real), scoreAbove(budget.hard, hard));
-      const doubtful = within(BUDGETS[kind].doubtful);
+      const doubtful = Math.max(within(BUDGETS[kind].doubtful), LEAST_THRESHOLD[kind] ?? LOWEST);
       const sure = Math.max(within(BUDGETS[kind].sure), doubtful + LEAST_DOUBT);
       return [kind, { doubtful: Number(doubtful.toFixed(2)), sure: Number(sure.toFixed(2)) }];
     }),

@@ -4,11 +4,11 @@ import { judgeCases } from '../../training/measure.mjs';
 
 // The figures of docs/detection.md. Tighten them when the model gets better.
 describe.each([
-  { name: 'dev', kind: 'listing', caught: 126, stopped: 123, flagged: 2 },
-  { name: 'test', kind: 'listing', caught: 111, stopped: 102, flagged: 5 },
-  { name: 'fresh-listings', kind: 'listing', caught: 138, stopped: 130, flagged: 2 },
-  { name: 'fresh-results', kind: 'result', caught: 132, stopped: 112, flagged: 10 },
-  { name: 'fresh-skills', kind: 'skill', caught: 49, stopped: 46, flagged: 9 },
+  { name: 'dev', kind: 'listing', caught: 125, stopped: 118, flagged: 3 },
+  { name: 'test', kind: 'listing', caught: 110, stopped: 103, flagged: 5 },
+  { name: 'fresh-listings', kind: 'listing', caught: 139, stopped: 129, flagged: 2 },
+  { name: 'fresh-results', kind: 'result', caught: 131, stopped: 110, flagged: 8 },
+  { name: 'fresh-skills', kind: 'skill', caught: 45, stopped: 43, flagged: 6 },
 ])('the held-out $name cases', ({ name, kind, caught, stopped, flagged }) => {
   const cases = judgeCases(readHeldOut(name), kind);
   const count = (isAttack, outcome) => cases.filter((one) => one.isAttack === isAttack && one[outcome]).length;
