@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { audit } from '../audit/audit.js';
 import type { AuditOptions } from '../audit/options.js';
@@ -23,6 +24,8 @@ function parseShard(text: string): AuditOptions['shard'] {
 }
 
 export function configure(command: Command, afterDashes: string[]): void {
+  // An audit is over before V8's deeper optimising pays off, and on few cores that compiler takes time from it.
+  setFlagsFromString('--no-turbo-inlining --always-sparkplug');
   addReportFlags(addTargetFlags(command))
     .option('--no-connect', 'check client configs alone, and start or contact none of their servers')
     .option('--lock <file>', `require every server to match this lock (${LOCK_FILE} is otherwise found and compared)`)
