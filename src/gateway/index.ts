@@ -2,7 +2,6 @@ import { appendFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import path from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
-import { setFlagsFromString } from 'node:v8';
 import { messageOf, UsageError } from '../base/errors.js';
 import { clip } from '../base/reveal.js';
 import type { Ending } from '../launch/server-process.js';
@@ -102,8 +101,6 @@ export async function openGateway(target: LiveTarget, options: GatewayOptions): 
     },
     async relayTo(server) {
       const { relay } = await relaying;
-      // A user runs many gateways all day, and left to itself V8 trades about 60 MiB in each for a little speed.
-      setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
       heldFiles().catch((error) => warn(`held texts that have expired were not deleted: ${messageOf(error)}`));
       await relay(streamPeer(process.stdin, process.stdout), server, approvals, settings);
       process.stdin.destroy();

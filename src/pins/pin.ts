@@ -2,7 +2,6 @@ import { canonical, canonicalCatalog, compareText } from '../model/canonical.js'
 import type { Catalog } from '../model/catalog.js';
 import type { Launch, ServerReport } from '../model/report.js';
 import { withoutSecretTraces } from '../model/server-id.js';
-import { type Mask, maskJson } from '../secrets/mask.js';
 
 /** What one server or skill was when it was approved, with secrets masked. */
 export interface Pin {
@@ -25,11 +24,6 @@ export interface Lock {
 export const EMPTY_LOCK: Lock = { version: 2, servers: [] };
 
 type Named = Pick<ServerReport, 'name' | 'client' | 'subject'>;
-
-/** One listed item, or the instructions, as a pin holds it. Two are the same when their JSON is. */
-export function pinnedForm(item: unknown, mask: Mask): unknown {
-  return canonical(maskJson(item, mask));
-}
 
 function nameKey({ name, subject = 'server' }: Named): string {
   return `${withoutSecretTraces(name)}\0${subject}`;

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { codeOf, messageOf } from '../../base/errors.js';
 import { valueAt } from '../../base/pointer.js';
 import { LIST_REQUESTS } from '../../mcp/pages.js';
@@ -38,6 +39,8 @@ export async function relay(client: Peer, server: Peer, approvals: Approvals, se
   });
   // The server takes longer to start than this takes.
   loadModel();
+  // A user runs many gateways all day, and left to itself V8 trades about 50 MiB in each for a little speed.
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
   relayFromClient(gate)
     // The client's input is closed under us once the server has ended.
     .catch((error) => codeOf(error) === 'ERR_STREAM_PREMATURE_CLOSE' || warnOf(error))
