@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../base/errors.js';
 import { identityOf } from '../model/canonical.js';
-import { type Held, idOf, isChange, type LogEntry, obstacleTo, valuesOf } from '../model/held.js';
+import { type Held, idOf, isChange, type LogEntry, obstacleTo, PINNED_PARTS, valuesOf } from '../model/held.js';
 import { readLockOrEmpty } from '../pins/lock-file.js';
 import { userPinFile } from '../pins/user-pins.js';
 import { judgePins } from '../rules/pins/index.js';
@@ -57,7 +57,7 @@ export async function approve(held: Held): Promise<void> {
   const obstacle = obstacleTo(held);
   if (obstacle) throw new UsageError(obstacle);
   const { server, part, digest, subject } = held;
-  if (part && part !== 'resources' && part !== 'serverInfo' && !held.lock) {
+  if (part && PINNED_PARTS.includes(part) && !held.lock) {
     const accepted = valuesOf(held.catalog, part);
     const replaced = new Set([...accepted, ...valuesOf(held.pinned ?? {}, part)].map(pinnedDigestOf));
     await updateUserPin(server, (pin) =>

@@ -3,11 +3,9 @@ import { codeOf } from '../base/errors.js';
 import { type Catalog, LISTS, type ListName } from '../model/catalog.js';
 import { MAX_TOOLS, TOO_MANY_TOOLS, trimToLimits } from '../model/catalog-limits.js';
 import { type Connection, causeOf } from './connect.js';
-import { LIST_REQUESTS, PageReader } from './pages.js';
+import { LIST_REQUESTS, METHOD_NOT_FOUND, PageReader } from './pages.js';
 import { ANY_RESULT, NO_SDK_TIMEOUT } from './requests.js';
 import { readSkills, type ServedSkill, SKILLS_EXTENSION } from './skills.js';
-
-const METHOD_NOT_FOUND = -32601;
 
 /** A server need not answer for a list that it did not announce, and some never do. */
 const UNANNOUNCED_WAIT_SECONDS = 5;

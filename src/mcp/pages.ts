@@ -3,6 +3,8 @@ import { cutBelowDepth, MAX_BYTES, TOO_DEEP, TOO_LARGE } from '../base/limits.js
 import type { JsonObject } from '../base/object.js';
 import { MAX_PAGES } from '../model/catalog-limits.js';
 
+export const METHOD_NOT_FOUND = -32601;
+
 /** How each list is asked for, and the capability that announces it. */
 export const LIST_REQUESTS = {
   tools: { method: 'tools/list', capability: 'tools' },

@@ -13,6 +13,13 @@ export interface Catalog extends JsonObject {
 export const LISTS = ['tools', 'prompts', 'resources', 'resourceTemplates'] as const;
 export type ListName = (typeof LISTS)[number];
 
+export const ENTRY_NOUNS: Record<ListName, string> = {
+  tools: 'tool',
+  prompts: 'prompt',
+  resources: 'resource',
+  resourceTemplates: 'resource template',
+};
+
 /** A listed entry's name, else its URI, else its position. */
 export function nameOf(entry: unknown, index: number): string {
   const name = isObject(entry) ? (entry.name ?? entry.uri ?? entry.uriTemplate) : undefined;

@@ -5,6 +5,9 @@ import type { Finding } from './report.js';
 export const PARTS = [...LISTS, 'instructions', 'serverInfo'] as const;
 export type Part = (typeof PARTS)[number];
 
+/** Resources come and go with the user's data, and a server's version moves with each release. Both are only screened. */
+export const PINNED_PARTS: readonly Part[] = PARTS.filter((part) => part !== 'resources' && part !== 'serverInfo');
+
 export function isList(part: Part): part is ListName {
   return part !== 'instructions' && part !== 'serverInfo';
 }

@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { fileProblem } from '../../base/read-text.js';
-import { type Held, PARTS, type Part, valuesOf } from '../../model/held.js';
+import { type Held, type Part, PINNED_PARTS, valuesOf } from '../../model/held.js';
 import { readLock, readLockOrEmpty } from '../../pins/lock-file.js';
 import type { Pin } from '../../pins/pin.js';
 import { userPinFile } from '../../pins/user-pins.js';
@@ -8,9 +8,6 @@ import type { Settings } from '../settings.js';
 import { type Choices, choicesFile, readChoices } from '../store/choices.js';
 import { updateUserPin, withValues } from '../store/user-pin.js';
 import { type Entry, isPoisoned, nameIn, pinnedDigestOf } from './entries.js';
-
-/** Resources come and go with the user's data, and a server's version moves with each release. Both are only screened. */
-const PINNED_PARTS: readonly Part[] = PARTS.filter((part) => part !== 'resources' && part !== 'serverInfo');
 
 /** Polling works on every file system, and for files that do not exist yet. */
 const POLL_MS = 300;

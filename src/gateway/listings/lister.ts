@@ -2,14 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { untilAborted, withDeadline } from '../../base/deadline.js';
 import { codeOf } from '../../base/errors.js';
 import { isObject, type JsonObject } from '../../base/object.js';
-import { LIST_REQUESTS, PageReader } from '../../mcp/pages.js';
+import { LIST_REQUESTS, METHOD_NOT_FOUND, PageReader } from '../../mcp/pages.js';
 import { LISTS, type ListName } from '../../model/catalog.js';
 import type { Message } from '../relay/message.js';
 import type { Peer } from '../relay/peer.js';
 import type { Approvals } from './approvals.js';
 import type { Listings } from './listings.js';
-
-const METHOD_NOT_FOUND = -32601;
 
 /** Many servers have no templates, and some of those never answer for them. */
 const patienceFor = (list: ListName): number => (list === 'resourceTemplates' ? 5_000 : 30_000);

@@ -1,5 +1,6 @@
 import { clip } from '../../base/reveal.js';
 import { LIST_REQUESTS } from '../../mcp/pages.js';
+import { ENTRY_NOUNS } from '../../model/catalog.js';
 import { MAX_TOOLS, TOO_MANY_TOOLS } from '../../model/catalog-limits.js';
 import { catalogOf, type Held, isList, type Part } from '../../model/held.js';
 import { announce, heldNow, warnIfUnsaved } from '../announce.js';
@@ -10,10 +11,7 @@ import { type Entry, nameIn, pinnedDigestOf } from './entries.js';
 import { judgePage } from './judge-page.js';
 
 const NOUNS: Record<Part, string> = {
-  tools: 'tool',
-  prompts: 'prompt',
-  resources: 'resource',
-  resourceTemplates: 'resource template',
+  ...ENTRY_NOUNS,
   instructions: 'text',
   serverInfo: 'text',
 };

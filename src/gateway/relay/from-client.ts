@@ -3,7 +3,7 @@ import { callOf, isKnownToPass, refusalOf } from '../listings/calls.js';
 import { noticeName, noticeText } from '../listings/filter.js';
 import { originOf } from './from-server.js';
 import type { Gate } from './gate.js';
-import { ERROR_CODE, errorText, type Message, parseLine, toolResultText } from './message.js';
+import { ERROR_CODE, errorText, type Message, parseLine, toLine, toolResultText } from './message.js';
 import { LINE_TOO_LONG } from './peer.js';
 
 function mayPassAtOnce(message: Message, gate: Gate): boolean {
@@ -30,17 +30,13 @@ async function ownAnswerTo(message: Message, gate: Gate): Promise<string | undef
   return errorText(message.id, ERROR_CODE.invalidParams, explanation);
 }
 
-function joined(texts: string[], isBatch: boolean): string {
-  return isBatch ? `[${texts.join(',')}]` : texts.join();
-}
-
 function forward(messages: Message[], isBatch: boolean, { pending, server }: Gate): Promise<void> | undefined {
   for (const message of messages) {
     if (message.method !== undefined && message.id !== undefined) pending.add(message);
     if (message.method === 'notifications/cancelled') pending.cancel(message.params.requestId);
   }
   const texts = messages.map(({ text }) => text);
-  return texts.length > 0 ? server.send(joined(texts, isBatch)) : undefined;
+  return texts.length > 0 ? server.send(toLine(texts, isBatch)) : undefined;
 }
 
 async function checkThenForward(messages: Message[], isBatch: boolean, gate: Gate): Promise<void> {
@@ -51,7 +47,7 @@ async function checkThenForward(messages: Message[], isBatch: boolean, gate: Gat
     if (!answer) passing.push(message);
     else if (message.id !== undefined) answers.push(answer);
   }
-  if (answers.length > 0) await gate.client.send(joined(answers, isBatch));
+  if (answers.length > 0) await gate.client.send(toLine(answers, isBatch));
   await forward(passing, isBatch, gate);
 }
 

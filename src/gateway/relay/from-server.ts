@@ -9,7 +9,7 @@ import { holdMessage } from '../announce.js';
 import { callOf } from '../listings/calls.js';
 import { type Filtered, filterHandshake, filterPage } from '../listings/filter.js';
 import type { Gate } from './gate.js';
-import { ERROR_CODE, envelopeOf, errorText, failureText, type Message, parseLine } from './message.js';
+import { ERROR_CODE, envelopeOf, errorText, failureText, type Message, parseLine, toLine } from './message.js';
 import { LINE_TOO_LONG } from './peer.js';
 import { type Screened, screenContent, unscreened } from './screening.js';
 import { withWarning } from './warning.js';
@@ -155,6 +155,6 @@ export async function relayFromServer(gate: Gate): Promise<void> {
       const text = await onMessage(message, gate);
       if (text) texts.push(text);
     }
-    if (texts.length > 0) await client.send(Array.isArray(parsed) ? `[${texts.join(',')}]` : texts.join());
+    if (texts.length > 0) await client.send(toLine(texts, Array.isArray(parsed)));
   }
 }

@@ -63,6 +63,10 @@ export function parseLine(line: string): Message | Message[] | undefined {
   }
 }
 
+export function toLine(texts: string[], isBatch: boolean): string {
+  return isBatch ? `[${texts.join(',')}]` : texts.join();
+}
+
 /** From protocol version 2026-07-28, each request says who asks, and there is no handshake. */
 export function envelopeOf({ params: { _meta: meta } }: Pick<Message, 'params'>): JsonObject | undefined {
   if (!isObject(meta) || !('io.modelcontextprotocol/protocolVersion' in meta)) return undefined;

@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from 'diff';
 import { isObject, type JsonObject } from '../../base/object.js';
 import { clip } from '../../base/reveal.js';
 import { canonical, identityOf, pinnable } from '../../model/canonical.js';
-import { type Catalog, LISTS, type ListName, nameOf } from '../../model/catalog.js';
+import { type Catalog, ENTRY_NOUNS, LISTS, type ListName, nameOf } from '../../model/catalog.js';
 import type { Finding, Launch } from '../../model/report.js';
 import { withoutSecretTraces } from '../../model/server-id.js';
 import { commandLine } from '../../secrets/describe-target.js';
@@ -49,13 +49,6 @@ export const catalogChanged: PinRule = {
 };
 
 export type Diff = NonNullable<Finding['diff']>;
-
-const NOUNS: Record<ListName, string> = {
-  tools: 'tool',
-  prompts: 'prompt',
-  resources: 'resource',
-  resourceTemplates: 'resource template',
-};
 
 /** A word diff takes time in proportion to this; past it, the whole text is shown as replaced. */
 const MOST_EDITS = 200;
@@ -133,11 +126,11 @@ function* compareList(list: ListName, pinned: unknown[], listed: unknown[], isWh
         undefined,
         canonical(entry),
         severity,
-        `this ${NOUNS[list]} was added since the server was pinned`,
+        `this ${ENTRY_NOUNS[list]} was added since the server was pinned`,
       );
   }
   for (const entry of isWhole ? [...gone.values()].flat() : []) {
-    const message = `the ${NOUNS[list]} ${identityOf(entry)} was removed since the server was pinned`;
+    const message = `the ${ENTRY_NOUNS[list]} ${identityOf(entry)} was removed since the server was pinned`;
     yield change(placeBelow(undefined, list), entry, undefined, 'medium', message);
   }
 }
